@@ -1,0 +1,1 @@
+"""Upwell shows what is rising in a stream of text."""

@@ -1,0 +1,1 @@
+"""Which documents hold which terms: segments, counts and queries."""

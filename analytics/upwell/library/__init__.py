@@ -1,0 +1,1 @@
+"""The durable store of documents, marks and subscriptions."""

@@ -1,0 +1,1 @@
+"""The terminal front ends: the command line and the app."""
