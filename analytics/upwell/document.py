@@ -50,6 +50,7 @@ class Document:
 
     # Known only in a library, and in its exports.
     first_seen: datetime | None = None
+    subscription: str = ""  # the name of the feed or search that first brought it
     backlog: bool = False  # came with a subscription's first fetch
     read: bool = False
     starred: bool = False

@@ -19,7 +19,20 @@ COMMANDS = {
     "related": "surprise",
     "profile": "surprise",
     "groups": "surprise",
+    "characteristic": "characteristic",
+    "bridge": "characteristic",
+    "background": "background",
+    "classify": "medical",
+    "mesh": "medical",
     "docs": "docs",
+    "add": "library",
+    "fetch": "library",
+    "sources": "library",
+    "remove": "library",
+    "digest": "digest",
+    "mark": "triage",
+    "mute": "triage",
+    "watch": "triage",
 }
 
 
