@@ -1,0 +1,92 @@
+"""Reading a file's dates together, since one 25/03/2024 settles how every 03/04/2024 beside it is meant."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from upwell.document import Document
+from upwell.sources.reading import Losses, Unreadable, quoted
+from upwell.text.dates import DateOrder, parse_date, possible_orders
+
+Undated = tuple[Document, str]  # a document, and its date as written
+
+_DOTTED = re.compile(r"\d\. ?\d\d?\. ?\d\d")
+_NO_DATE = frozenset({"", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "n.d.", "unknown"})
+_CHOICES = "--date-order dmy (day first) or mdy (month first)"
+
+
+def settle_dates(
+    entries: Iterable[Undated], given: DateOrder | None, losses: Losses, *, strict: bool = True
+) -> Iterator[Document]:
+    """Date each document, in order. They are held back only while the order of day and month is open.
+
+    If `strict`, it is an error when the order stays open or no date can be read; if not, those documents are undated.
+    """
+    column = _Column(given, losses, strict)
+    held: list[Undated] = []
+    for entry in entries:
+        if column.is_open_after(entry[1]):
+            held.append(entry)
+            continue
+        if held:
+            yield from map(column.dated, held)
+            held.clear()
+        yield column.dated(entry)
+    column.close()
+    yield from map(column.dated, held)
+    if strict and column.unread and not column.any_read:
+        raise Unreadable(
+            f"none of its dates, such as {quoted(column.unread)}, can be read; "
+            "write them like 2024-03-05, or name another column with --date-column"
+        )
+
+
+class _Column:
+    def __init__(self, order: DateOrder | None, losses: Losses, strict: bool) -> None:
+        self._given = self._order = order
+        self._losses, self._strict = losses, strict
+        self._orders: frozenset[DateOrder] = frozenset(("dmy", "mdy", "ymd"))
+        self._witness = ""  # the date that last ruled an order out
+        self._ambiguous = ""  # the first date that waits for the order
+        self.unread = ""
+        self.any_read = False
+
+    def is_open_after(self, written: str) -> bool:
+        if not self._given and not written[:4].isdigit() and (orders := possible_orders(written)):
+            self._narrow(orders, written)
+        return bool(self._ambiguous) and not self._order
+
+    def _narrow(self, orders: frozenset[DateOrder], written: str) -> None:
+        left = self._orders & orders
+        if not left and self._strict:
+            raise Unreadable(
+                f"its dates {quoted(self._witness)} and {quoted(written)} put day and month in different orders; "
+                f"correct one, or choose with {_CHOICES}"
+            )
+        if left and left != self._orders:
+            self._orders, self._witness = left, written
+            self._order = min(left) if len(left) == 1 else None
+        if not self._ambiguous and not parse_date(written):
+            self._ambiguous = written
+
+    def close(self) -> None:
+        if self._order or not self._ambiguous:
+            return
+        choices = "--date-order " + " or ".join(sorted(self._orders)) if "ymd" in self._orders else _CHOICES
+        doubt = f"nothing in it settles the order of day and month in {quoted(self._ambiguous)}; give {choices}"
+        if _DOTTED.search(self._ambiguous) and "dmy" in self._orders:
+            self._order = "dmy"
+            self._losses.remark(f"read dotted dates such as {quoted(self._ambiguous)} day first (see --date-order)")
+        elif self._strict:
+            raise Unreadable(doubt)
+        else:
+            self._losses.remark(doubt)
+
+    def dated(self, entry: Undated) -> Document:
+        document, written = entry
+        if date := parse_date(written, self._order):
+            document.date = date
+            self.any_read = True
+        elif written.lower() not in _NO_DATE:
+            self.unread = self.unread or written
+            self._losses.count("left", "document", "undated because the date cannot be read", quoted(written))
+        return document

@@ -1,0 +1,124 @@
+"""One file being read: its bytes, its text, and what the user must be told about it."""
+
+import codecs
+import io
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import PurePath
+from typing import BinaryIO
+
+from upwell.errors import InputError
+from upwell.sources import limits
+from upwell.sources.options import ReadOptions
+from upwell.text.cleaning import one_line
+
+_HEAD_BYTES = limits.MEGABYTE
+UNKNOWN_ENCODING = "its text is not UTF-8, UTF-16 or Windows-1252 throughout; name its character set with --encoding"
+
+
+class Unreadable(InputError):
+    """Its message is the cause and the fix; whoever knows the file's name puts that in front."""
+
+
+class NoDocuments(Unreadable):
+    """Not a file of documents at all, so a folder's reader may pass over it."""
+
+
+def too_large(what: str, limit: int) -> Unreadable:
+    return Unreadable(f"{what} is larger than the limit of {limit // limits.MEGABYTE} MB; split it into smaller parts")
+
+
+def quoted(value: str) -> str:
+    value = one_line(value[:200])
+    return f'"{value[:40]}..."' if len(value) > 40 else f'"{value}"'
+
+
+class Losses:
+    """Counts of what could not be read, by reason, with the first place where each happened."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[tuple[str, str, str]] = Counter()
+        self._first: dict[tuple[str, str, str], str] = {}
+        self._remarks: dict[str, None] = {}
+
+    def skipped(self, noun: str, reason: str, where: str) -> None:
+        self.count("skipped", noun, reason, where)
+
+    def count(self, verb: str, noun: str, reason: str, where: str) -> None:
+        self._counts[verb, noun, reason] += 1
+        self._first.setdefault((verb, noun, reason), where)
+
+    def remark(self, clause: str) -> None:
+        self._remarks[clause] = None
+
+    def summary(self) -> str:
+        clauses = []
+        for key, count in self._counts.items():
+            verb, noun, reason = key
+            plural, first = ("s", "first: ") if count > 1 else ("", "")
+            clauses.append(f"{verb} {count:,} {noun}{plural} {reason} ({first}{self._first[key]})")
+        return "; ".join([*clauses, *self._remarks])
+
+
+@dataclass
+class Reading:
+    stream: BinaryIO  # seekable, and already decompressed
+    path: PurePath  # without ".gz"
+    options: ReadOptions
+    losses: Losses = field(default_factory=Losses)
+
+    @cached_property
+    def head(self) -> bytes:
+        """Enough of the start to tell the format and the character set."""
+        head = self.stream.read(_HEAD_BYTES)
+        self.stream.seek(0)
+        return head
+
+    @cached_property
+    def encoding(self) -> str | None:
+        return self.options.encoding or encoding_of(self.head)
+
+    @cached_property
+    def head_text(self) -> str:
+        return self.head.decode(self.encoding or "ascii", "replace").lstrip("\ufeff")
+
+    def content(self, what: str, limit: int) -> bytes:
+        content = b"".join(self._blocks(what, limit))
+        self.stream.seek(0)
+        return content
+
+    def _blocks(self, what: str, limit: int) -> Iterator[bytes]:
+        while block := self.stream.read(limits.MEGABYTE):
+            if self.stream.tell() > limit:
+                raise too_large(what, limit)
+            yield block
+
+    def text(self, what: str, limit: int) -> str:
+        return self.content(what, limit).decode(self._known_encoding()).lstrip("\ufeff")
+
+    def lines(self) -> Iterator[str]:
+        """With their ends, all as newlines. Files joined by `cat` have byte-order marks on later lines too."""
+        with io.TextIOWrapper(self.stream, self._known_encoding()) as text:
+            while line := text.readline(limits.RECORD):
+                if len(line) == limits.RECORD:
+                    raise too_large("a line", limits.RECORD)
+                yield line.lstrip("\ufeff")
+
+    def _known_encoding(self) -> str:
+        if not self.encoding:
+            raise Unreadable(UNKNOWN_ENCODING)
+        return self.encoding
+
+
+def encoding_of(head: bytes) -> str | None:
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(head, final=len(head) < _HEAD_BYTES)
+    except UnicodeDecodeError:
+        from charset_normalizer import from_bytes
+
+        # Left to choose among all character sets, it reads Windows-1252's "5 µg" as Chinese.
+        match = from_bytes(head, cp_isolation=["utf_16", "cp1252"]).best()
+        return match.encoding if match else None
+    return "utf-8"

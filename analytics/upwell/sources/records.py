@@ -1,0 +1,60 @@
+"""What readers yield besides documents, and the rules that documents of every format share."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from hashlib import blake2b
+
+from upwell.document import Document
+from upwell.text.cleaning import one_line
+
+_DOI = re.compile(r"10\.\d{4,9}/\S+")
+_CREDENTIALS = re.compile(r"(?<=://)[^/?#\s]*@")
+
+
+@dataclass(frozen=True, slots=True)
+class Deletion:
+    """PubMed has withdrawn this record."""
+
+    pmid: str
+
+
+def complete(document: Document, default_source: str) -> Document:
+    """Give a document the id, source and link that its file left out."""
+    if "@" in document.url or "@" in document.id:
+        document.url, document.id = without_credentials(document.url), without_credentials(document.id)
+    if not document.url and document.pmid:
+        document.url = f"https://pubmed.ncbi.nlm.nih.gov/{document.pmid}/"
+    elif not document.url and document.doi:
+        document.url = f"https://doi.org/{document.doi}"
+    document.source = document.source or document.journal or default_source
+    document.id = document.id or document.pmid or document.doi.lower() or document.url or _content_id(document)
+    return document
+
+
+def _content_id(document: Document) -> str:
+    content = "\0".join((document.title, document.text, document.date.iso() if document.date else ""))
+    return blake2b(content.encode(), digest_size=10).hexdigest()
+
+
+def without_credentials(url: str) -> str:
+    return _CREDENTIALS.sub("", url)
+
+
+def doi_in(text: str) -> str:
+    found = _DOI.search(one_line(text))
+    return found[0].rstrip(".") if found else ""
+
+
+def pmid_in(text: str) -> str:
+    found = re.fullmatch(r"(?:pubmed|pmid)?[: ]*([1-9][0-9]{0,8})(?:\.0)?", text.strip(), re.IGNORECASE)
+    return found[1] if found else ""
+
+
+def name_list(names: Iterable[str]) -> tuple[str, ...]:
+    """Authors, affiliations or headings. None holds a semicolon, which separates them in a CSV export."""
+    return tuple(name for raw in names if (name := one_line(raw.replace(";", ","))))
+
+
+def page_range(first: str, last: str) -> str:
+    return f"{first}-{last}" if first and last and last != first else first
