@@ -7,8 +7,8 @@
     ! ...            a sentence that is always used
     - ...            a sentence that may be used; sentences keep their order
 
-In any of these, {a|b} picks one, {3..9} is a number, and <name> or <name.1> is a slot's first or second field.
-A slot keeps its value through an item, and <name2> is a different value of the same slot.
+In any of these, {a|b} picks one, {3..9} is a number, {300~900} is a round one, and <name> or <name.1> is a slot's
+first or second field. A slot keeps its value through an item, and <name2> is another value of that slot.
 """
 
 import re
@@ -56,8 +56,9 @@ def choose(template: str, random: Random) -> str:
     """Settle every {choice}, innermost first."""
 
     def pick(match: re.Match[str]) -> str:
-        if bounds := re.fullmatch(r"(\d+)\.\.(\d+)", match[1]):
-            return f"{random.randint(int(bounds[1]), int(bounds[2])):,}"
+        if bounds := re.fullmatch(r"(\d+)(\.\.|~)(\d+)", match[1]):
+            number = random.randint(int(bounds[1]), int(bounds[3]))
+            return f"{round(number, -2) if bounds[2] == '~' else number:,}"
         return random.choice(match[1].split("|"))
 
     while CHOICE.search(template):

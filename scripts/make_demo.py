@@ -41,11 +41,11 @@ class Outlet:
 
 
 OUTLETS = {
-    "wire": Outlet("Ostrel Wire", 7, 4, (0, 22), (3, 4), "business transport weather sport health courts technology"),
-    "courier": Outlet("Harbrook Courier", 8, 3, (5, 13), (3, 5), "council council sport arts transport courts"),
-    "radio": Outlet("Radio Vellin", 5, 4, (6, 22), (2, 3), "sport weather arts council health"),
-    "ledger": Outlet("Corvane Ledger", 3, 1, (7, 18), (3, 5), "business business technology"),
-    "wellside": Outlet("Wellside Health", 4, 2, (8, 20), (3, 5), "health"),
+    "wire": Outlet("Ostrel Wire", 7, 4, (0, 22), (3, 4), "business transport weather sport hospitals courts"),
+    "courier": Outlet("Harbrook Courier", 8, 3, (5, 13), (3, 5), "council sport arts transport courts"),
+    "radio": Outlet("Radio Vellin", 5, 4, (6, 22), (2, 3), "sport weather arts council transport hospitals"),
+    "ledger": Outlet("Corvane Ledger", 3, 1, (7, 18), (3, 5), "business technology"),
+    "wellside": Outlet("Wellside Health", 5, 2, (8, 20), (3, 5), "health hospitals"),
     "university": Outlet("Aldermere University", 3, 0, (9, 16), (4, 5), "research"),
     "annals": Outlet("Annales Médicales de Sévrane", 4, 0, (1, 5), (4, 5), "abstracts"),
     "natter": Outlet("The Daily Natter", 3, 3, (10, 23), (2, 4), "chatter"),
@@ -78,18 +78,19 @@ def bigrams(text: str) -> set[tuple[str, str]]:
 
 def routine_plan(random: Random) -> Iterator[tuple[str, str, int, Storyline]]:
     """The id prefix, outlet, day and storyline of each routine item, and of the chatty outlet's flood."""
-    desks = {
-        path.stem: deal(read_desk(path, MATERIAL / "names.txt"), random) for path in sorted(MATERIAL.glob("desks/*"))
+    desks = {path.stem: read_desk(path, MATERIAL / "names.txt") for path in MATERIAL.glob("desks/*")}
+    rotas = {
+        key: deal([storyline for desk in outlet.desks.split() for storyline in desks[desk]], random)
+        for key, outlet in OUTLETS.items()
     }
-    rotas = {key: deal(outlet.desks.split(), random) for key, outlet in OUTLETS.items()}
     for days_ago in range(DEMO_DAYS):
         weekend = (LAST_DAY - timedelta(days=days_ago)).weekday() >= 5
         for key, outlet in OUTLETS.items():
             usual = outlet.weekend_items if weekend else outlet.weekday_items
             for _ in range(usual and usual + random.randint(-1, 1)):
-                yield ROUTINE_PREFIX, key, days_ago, next(desks.get(next(rotas[key]), desks["council"]))
+                yield ROUTINE_PREFIX, key, days_ago, next(rotas[key])
     for _ in range(FLOOD_ITEMS):
-        yield "flood-", "natter", FLOOD_DAYS_AGO, next(desks.get("chatter", desks["council"]))
+        yield "flood-", "natter", FLOOD_DAYS_AGO, next(rotas["natter"])
 
 
 def routine_items(random: Random) -> Iterator[Item]:
