@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 from enum import IntEnum
-from typing import NamedTuple
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 
 class Precision(IntEnum):
@@ -60,3 +61,10 @@ class Document:
     def binned_date(self) -> Date | None:
         """The date that profiles use."""
         return self.created or self.date
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Several times quicker to send to a worker process than the default for slots."""
+        return Document, _values(self)
+
+
+_values = attrgetter(*Document.__slots__)

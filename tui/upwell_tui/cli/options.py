@@ -1,13 +1,14 @@
 """Options that mean the same on every command, declared once."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TYPE_CHECKING
 
 import click
 
 from upwell.filters import LEVELS, Filters
+from upwell.scoring import BURST, STATISTICS, Scoring
 from upwell_tui.cli.diagnostics import say, show_progress
 from upwell_tui.cli.families import Command, Decorator, option_family
 from upwell_tui.cli.output import FORMATS, Row, print_rows
@@ -15,6 +16,7 @@ from upwell_tui.cli.reading_options import reading_options
 
 if TYPE_CHECKING:
     from upwell.corpus import Corpus
+    from upwell.document import Document
     from upwell.sources.options import ReadOptions
 
 
@@ -42,6 +44,15 @@ class Input:
             return Corpus.from_files(self.files, self.reading, progress=show_progress, report=say)
         return Corpus.from_library(self.library, progress=show_progress)
 
+    def documents(self, filters: Filters) -> Iterator["Document"]:
+        """Every document that passes the filters, copies included. Unfiltered files need no index."""
+        from upwell.corpus.corpus import read_files
+
+        filters = replace(filters, keep_duplicates=True)
+        if self.files and filters == Filters(keep_duplicates=True, tz=filters.tz):
+            return iter(list(read_files(self.files, self.reading, say)))
+        return self.open().select(filters).documents()
+
 
 library_option: Decorator = click.option(
     "--library",
@@ -66,6 +77,12 @@ def output_options(top: int = 25, formats: Sequence[str] = FORMATS) -> Decorator
     )
 
 
+def _saved_zone() -> str:
+    from upwell.settings import load_settings
+
+    return load_settings().tz
+
+
 # Passed as `filters: Filters`.
 filter_options = option_family(
     "filters",
@@ -83,5 +100,22 @@ filter_options = option_family(
     click.option("--mesh", metavar="HEADING", multiple=True, help="Only this MeSH heading and those below it."),
     click.option("--query", default="", help='Words, "phrases", prefix*, AND, OR, NOT, and fields such as source:.'),
     click.option("--keep-duplicates", is_flag=True, help="Count every copy of a text."),
-    click.option("--tz", default="UTC", metavar="ZONE", help="Where days begin, such as Europe/Paris. Default: UTC."),
+    click.option(
+        "--tz", default=_saved_zone, metavar="ZONE", help="Where days begin, such as Europe/Paris. Default: UTC."
+    ),
+)
+
+# Passed as `scoring: Scoring`.
+scoring_options = option_family(
+    "scoring",
+    Scoring,
+    click.option("--bin", metavar="WIDTH", help="Such as 12h, 1d, 1w, 1mo, 3mo or 1y. Default: chosen from the data."),
+    click.option("--window", type=click.IntRange(1), help="Bins in the baseline. Default: chosen from the data."),
+    click.option(
+        "--statistic",
+        type=click.Choice(STATISTICS, case_sensitive=False),
+        default=BURST,
+        show_default=True,
+        help="Upwell's own, or one of the five from the surprise paper.",
+    ),
 )

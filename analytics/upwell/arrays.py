@@ -1,0 +1,58 @@
+"""Array operations that numpy lacks, and that the index and the statistics lean on."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Keys = NDArray[np.uint64]
+
+
+def expand_ranges(starts: Ints, sizes: Ints) -> NDArray[np.int64]:
+    """The ranges [start, start + size), one after another."""
+    ends = np.cumsum(sizes, dtype=np.int64)
+    positions = np.repeat(starts - (ends - sizes), sizes)
+    positions += np.arange(len(positions))
+    return positions
+
+
+def run_starts(*columns: NDArray[Any]) -> NDArray[np.intp]:
+    """The positions where a run of equal rows begins."""
+    begins = np.ones(len(columns[0]), bool)
+    begins[1:] = columns[0][1:] != columns[0][:-1]
+    for column in columns[1:]:
+        begins[1:] |= column[1:] != column[:-1]
+    return np.flatnonzero(begins)
+
+
+def best_of_runs(values: NDArray[Any], starts: Ints) -> NDArray[np.intp]:
+    """For each run, the position of its first greatest value."""
+    sizes = np.diff(starts, append=len(values))
+    greatest = np.flatnonzero(values == np.repeat(np.maximum.reduceat(values, starts), sizes))
+    return greatest[np.searchsorted(greatest, starts)]
+
+
+def order_of_hashes(keys: Keys) -> NDArray[np.int64]:
+    """A stable argsort, several times quicker than numpy's for evenly spread keys.
+
+    A plain sort is vectorised, so sort each key's high bits with its position packed below them.
+    """
+    low_bits = np.uint64((1 << len(keys).bit_length()) - 1)
+    packed = keys & ~low_bits
+    packed |= np.arange(len(keys), dtype=np.uint64)
+    packed.sort()
+    packed &= low_bits
+    order = packed.view(np.int64)
+    nearly = keys[order]
+    return order[np.argsort(nearly, kind="stable")] if (nearly[1:] < nearly[:-1]).any() else order
+
+
+def locate(sorted_values: NDArray[Any], wanted: NDArray[Any]) -> tuple[NDArray[np.intp], Flags]:
+    """Where each wanted value is, and whether it is there at all."""
+    if not len(sorted_values):
+        return np.zeros(len(wanted), np.intp), np.zeros(len(wanted), bool)
+    positions = np.minimum(np.searchsorted(sorted_values, wanted), len(sorted_values) - 1)
+    return positions, sorted_values[positions] == wanted

@@ -1,0 +1,127 @@
+"""Which terms are surprising, and what a term's history looks like."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from upwell.arrays import Floats, Ints
+from upwell.corpus.selection import Selection, Term
+from upwell.errors import TooLittleDataError
+from upwell.index.counts import Counts
+from upwell.index.timeline import Timeline
+from upwell.progress import Progress, silent
+from upwell.scoring import BURST, PAPER_STATISTICS, Scoring
+from upwell.surprise.peaks import Peaks, choose_window, find_peaks, over_time
+from upwell.surprise.topicality import topicality
+
+MIN_COUNT = 3
+
+
+@dataclass(frozen=True, eq=False)
+class RankedTerm:
+    term: Term
+    score: float
+    peak: int  # a bin of the ranking's timeline
+    count: float  # documents at the peak; for the burst statistic, over the whole burst
+    expected: float
+
+    @property
+    def direction(self) -> str:
+        return "up" if self.count >= self.expected else "down"
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    timeline: Timeline
+    window: int
+    terms: list[RankedTerm]
+
+
+def first_scored_bin(selection: Selection, timeline: Timeline) -> int:
+    first = timeline.first_bin_from(selection.since)
+    if first == len(timeline):
+        last = timeline.label(len(timeline) - 1)
+        raise TooLittleDataError(
+            f"No document is dated in that period: the last bin is {last}; try an earlier --since."
+        )
+    return first
+
+
+def rank_terms(
+    selection: Selection, scoring: Scoring, top: int = 25, progress: Progress = silent, *, words_only: bool = False
+) -> Ranking:
+    """The `top` most surprising terms (0 is all) that are in three documents or more."""
+    if scoring.statistic == BURST:
+        scoring = Scoring("likelihood", scoring.bin, scoring.window)
+    timeline = selection.timeline(scoring.width)
+    window = choose_window(timeline, scoring.window)
+    first_bin = first_scored_bin(selection, timeline)
+    peaks = paper_peaks(selection, timeline, scoring.statistic, window, first_bin, top, progress, words_only)
+    columns = (peaks.score, peaks.bin, peaks.count, peaks.expected)
+    terms = map(RankedTerm, selection.name(peaks.keys), *(column.tolist() for column in columns))
+    return Ranking(timeline, window, list(terms))
+
+
+def paper_peaks(
+    selection: Selection,
+    timeline: Timeline,
+    statistic: str,
+    window: int,
+    first_bin: int,
+    top: int,
+    progress: Progress,
+    words_only: bool,
+) -> Peaks:
+    needed = timeline.bin_of >= max(first_bin - window, 0)
+    parts = []
+    for block in selection.index.scan(needed, MIN_COUNT, (1,) if words_only else (1, 2, 3), progress=progress):
+        parts.append(find_peaks(statistic, Counts.of(block, timeline), timeline.volume, window, first_bin).best(top))
+    return Peaks.stack(parts).best(top)
+
+
+def profiles(selection: Selection, terms: Sequence[Term], timeline: Timeline) -> Floats:
+    """Documents with each term in each bin, of shape (terms, bins)."""
+    keys = np.array([term.key for term in terms], np.uint64)
+    return Counts.of(selection.index.lookup(keys, timeline.placed), timeline).dense()
+
+
+def five_statistics(profile: Floats, volume: Ints, window: int) -> dict[str, Floats]:
+    """Each of the paper's statistics in each bin; NaN in the first `window`, which have no baseline."""
+    unscored = np.full(window, np.nan)
+    return {name: np.append(unscored, over_time(name, profile, volume, window).score) for name in PAPER_STATISTICS}
+
+
+def topicalities(selection: Selection, terms: Sequence[Term], progress: Progress = silent) -> Floats:
+    return topicality(selection.index, np.array([term.key for term in terms], np.uint64), selection.history, progress)
+
+
+def term_rows(selection: Selection, ranking: Ranking, progress: Progress = silent) -> Iterator[dict[str, Any]]:
+    ratings = topicalities(selection, [ranked.term for ranked in ranking.terms], progress).tolist()
+    labels = {peak: ranking.timeline.label(peak) for peak in {ranked.peak for ranked in ranking.terms}}
+    for ranked, rating in zip(ranking.terms, ratings, strict=True):
+        yield {
+            "term": ranked.term.text,
+            "score": ranked.score,
+            "peak": labels[ranked.peak],
+            "count": round(ranked.count),
+            "expected": ranked.expected,
+            "direction": ranked.direction,
+            "topicality": rating,
+        }
+
+
+def profile_rows(selection: Selection, term: Term, scoring: Scoring) -> list[dict[str, Any]]:
+    """One row for each bin that has documents, with the five statistics where there is a baseline."""
+    timeline = selection.timeline(scoring.width, history=False)
+    profile = profiles(selection, [term], timeline)[0]
+    try:
+        scores = five_statistics(profile, timeline.volume, choose_window(timeline, scoring.window))
+    except TooLittleDataError:
+        scores = dict.fromkeys(PAPER_STATISTICS, np.full(len(timeline), np.nan))
+    return [
+        {"term": term.text, "bin": timeline.label(n), "count": int(profile[n]), "documents": int(timeline.volume[n])}
+        | {name: None if np.isnan(values[n]) else float(values[n]) for name, values in scores.items()}
+        for n in range(len(timeline))
+    ]

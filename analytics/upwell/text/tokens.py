@@ -1,0 +1,152 @@
+"""Many documents to one stream of tokens, as arrays. Python code runs once for each distinct chunk of text."""
+
+import threading
+from array import array
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntFlag
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upwell.arrays import expand_ranges
+from upwell.text.capitals import calm, is_all_capitals
+from upwell.text.chunks import BREAK, PERIOD, split_chunk
+from upwell.text.sentences import last_sentence
+from upwell.text.wordlists import ABBREVIATIONS, LETTERED
+from upwell.text.words import LETTER, Role, read_word, stable_hash
+
+# Raise it whenever the same text would give other keys: indexes and backgrounds record it.
+TOKENISER_VERSION = 1
+LEAD_TOKENS = 60
+_MOST_REMEMBERED_CHUNKS = 600_000
+_BREAK_ID, _PERIOD_ID, _ARTICLE_ID = 0, 1, 2
+_LETTERED = np.array([stable_hash(word) for word in LETTERED], np.uint64)
+
+
+class Section(IntFlag):
+    """Where in a document a term stands. BODY is all of the text, its lead and last sentence included."""
+
+    TITLE = 1
+    LEAD = 2
+    BODY = 4
+    LAST_SENTENCE = 8
+
+
+_PART_SECTIONS = np.array([Section.TITLE, Section.BODY, Section.BODY | Section.LAST_SENTENCE, Section.BODY], np.uint8)
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """One array element a token, breaks included, unless noted."""
+
+    hashes: NDArray[np.uint64]  # of the folded word; 0 for a break
+    roles: NDArray[np.uint16]
+    sections: NDArray[np.uint8]
+    documents: NDArray[np.int32]  # position in the batch
+    forms: NDArray[np.int32]  # into `written` and `folded`
+    shouted: NDArray[np.bool_]  # from all-capital text, so its case says nothing
+    foreign: NDArray[np.bool_]  # one for each document: it is not in English
+    written: list[str]
+    folded: list[str]
+
+
+class _Lexicon(dict[str, int]):
+    """Numbers each distinct chunk, and remembers the forms that it splits into."""
+
+    def __init__(self) -> None:
+        self.chunk_starts, self.chunk_forms = array("i", [0]), array("i")
+        self.written, self.folded = [BREAK, PERIOD], ["", ""]
+        self.hashes, self.roles = array("Q", [0, 0]), array("H", [0, 0])
+        self._form_ids = {BREAK: _BREAK_ID, PERIOD: _PERIOD_ID}
+        self._form_id("A")
+
+    def __missing__(self, chunk: str) -> int:
+        bare = chunk[:-1] if chunk[-1] in ".,;:)" else chunk
+        if bare.isalnum() and bare.isascii() and len(bare) > 1 and bare.lower() not in ABBREVIATIONS:
+            self.chunk_forms.append(self._form_id(bare))
+            if bare is not chunk:
+                self.chunk_forms.append(_BREAK_ID)
+        else:
+            self.chunk_forms.extend(map(self._form_id, split_chunk(chunk)))
+        self.chunk_starts.append(len(self.chunk_forms))
+        self[chunk] = number = len(self)
+        return number
+
+    def _form_id(self, written: str) -> int:
+        number = self._form_ids.get(written)
+        if number is None:
+            self._form_ids[written] = number = len(self.written)
+            folded, role = read_word(written.removesuffix("-"))
+            self.written.append(written)
+            self.folded.append(folded)
+            self.hashes.append(stable_hash(folded))
+            self.roles.append(role)
+        return number
+
+
+class _PerThread(threading.local):
+    lexicon: _Lexicon | None = None
+
+
+_remembered = _PerThread()
+
+
+def tokenise(documents: Iterable[tuple[str, str]]) -> Tokens:
+    """Tokenise (title, text) pairs. A document's tokens never depend on the rest of the batch."""
+    if _remembered.lexicon is None or len(_remembered.lexicon) > _MOST_REMEMBERED_CHUNKS:
+        _remembered.lexicon = _Lexicon()
+    lexicon = _remembered.lexicon
+    chunks, part_ends, shouted_parts = _number_chunks(documents, lexicon)
+
+    starts = np.array(lexicon.chunk_starts)
+    sizes = np.diff(starts)[chunks]
+    forms = np.array(lexicon.chunk_forms)[expand_ranges(starts[chunks], sizes)]
+    token_ends = np.cumsum(sizes, dtype=np.int64)[part_ends - 1]
+    part_sizes = np.diff(token_ends, prepend=0)
+    parts = np.repeat(np.arange(len(part_sizes), dtype=np.int32), part_sizes)
+    sections = np.repeat(np.tile(_PART_SECTIONS, len(part_sizes) // 4), part_sizes)
+    text_starts = token_ends[0::4]
+    sections[expand_ranges(text_starts, np.minimum(token_ends[3::4] - text_starts, LEAD_TOKENS))] |= Section.LEAD.value
+
+    form_roles = np.array(lexicon.roles)
+    periods = np.flatnonzero(forms == _PERIOD_ID)
+    if len(inner := periods[form_roles[forms[periods + 1]] & Role.LOWER_CASE.value > 0]):
+        forms, parts, sections = (np.delete(column, inner) for column in (forms, parts, sections))
+    hashes, roles, owners = np.array(lexicon.hashes)[forms], form_roles[forms], parts >> 2
+
+    articles = np.flatnonzero(forms == _ARTICLE_ID)
+    roles[articles[np.isin(hashes[articles - 1], _LETTERED)]] = LETTER
+    foreign = _silence_foreign_stop_words(roles, owners, len(text_starts))
+    shouted = shouted_parts[parts]
+    return Tokens(hashes, roles, sections, owners, forms, shouted, foreign, lexicon.written, lexicon.folded)
+
+
+def _number_chunks(
+    documents: Iterable[tuple[str, str]], lexicon: _Lexicon
+) -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.bool_]]:
+    """Each document is four parts, each closed by a break: title, text before its last sentence, that, and the rest."""
+    chunks: list[int] = []
+    part_ends, shouted = [], []
+    number_of, closing = lexicon.__getitem__, lexicon["|"]
+    for title, text in documents:
+        shouted_title, shouted_text = is_all_capitals(title), is_all_capitals(text)
+        if shouted_text:
+            text = calm(text, "")
+        if shouted_title:
+            title = calm(title, "" if shouted_text else text)
+        start, end = last_sentence(text) if text else (0, 0)
+        for part in (title, text[:start], text[start:end], text[end:]):
+            chunks += map(number_of, part.replace("\n\n", " | ").split())
+            chunks.append(closing)
+            part_ends.append(len(chunks))
+        shouted += [shouted_title, shouted_text, shouted_text, shouted_text]
+    return np.array(chunks, np.int32), np.array(part_ends, np.int64), np.array(shouted, bool)
+
+
+def _silence_foreign_stop_words(roles: NDArray[np.uint16], owners: NDArray[np.int32], count: int) -> NDArray[np.bool_]:
+    english, other = (np.bincount(owners[roles & r.value > 0], minlength=count) for r in (Role.ENGLISH, Role.FOREIGN))
+    foreign: NDArray[np.bool_] = other > english
+    ambiguous = np.flatnonzero(roles & Role.STOP_IF_FOREIGN.value)
+    roles[ambiguous[foreign[owners[ambiguous]]]] = 0
+    return foreign
