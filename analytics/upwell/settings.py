@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from upwell.errors import UpwellError
+from upwell.errors import UpwellError, UsageError
 from upwell.locations import config_folder
+from upwell.periods import zone_named
 
 SENSITIVITIES = ("low", "normal", "high")
 _RANGES = {"poll_minutes": (60, 43_200), "timeout_seconds": (0.1, 600), "download_seconds": (0.1, 3600)}
@@ -92,7 +92,7 @@ def _unmet_demand(key: str, value: Any) -> str:
         return "an address that begins with https:// or http://"
     if key == "tz":
         try:
-            ZoneInfo(value)
-        except (ZoneInfoNotFoundError, ValueError, OSError):
+            zone_named(value)
+        except UsageError:
             return 'the name of a time zone, such as "Europe/Paris"'
     return ""

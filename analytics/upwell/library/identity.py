@@ -10,7 +10,7 @@ from datetime import timedelta
 from hashlib import blake2b
 
 from upwell.document import Document, Precision
-from upwell.library.rows import Content
+from upwell.library.rows import to_stamp
 
 _WORD = re.compile(r"\w+")
 _NUMBER = re.compile(r"\d+")
@@ -24,10 +24,17 @@ _REVISABLE = (
 )
 
 
-def fingerprint(content: Content) -> int:
+def fingerprint(content: tuple[str | int | None, ...]) -> int:
     """Stored, so it can change only with a migration."""
     spelled = "\0".join(map(str, content)).encode()
     return int.from_bytes(blake2b(spelled, digest_size=8).digest(), signed=True)
+
+
+def fingerprint_without_id(document: Document, subscription: int | None) -> int | None:
+    """Knows an item again in a feed that has changed all its ids. Only a time to the second makes that safe."""
+    if subscription is None or not document.date or document.date.precision != Precision.TIME:
+        return None
+    return fingerprint((subscription, to_stamp(document.date.moment), document.source, document.title, document.text))
 
 
 def is_same_record(old: Document, new: Document) -> bool:
@@ -37,19 +44,20 @@ def is_same_record(old: Document, new: Document) -> bool:
     return (old.source, old.date, old.title, old.text) == (new.source, new.date, new.title, new.text)
 
 
-def is_edit(old: Document, new: Document, same_origin: bool) -> bool:
+def is_edit(old: Document, new: Document, same_origin: bool, from_file: bool) -> bool:
     """`same_origin` says that one file or subscription brought both."""
     if (old.doi and new.doi and old.doi.lower() != new.doi.lower()) or not (same_origin or old.source == new.source):
         return False
-    may_be_row_number = _ROW_NUMBER.fullmatch(new.id) is not None
+    may_be_row_number = from_file and _ROW_NUMBER.fullmatch(new.id) is not None
     same_link = bool(new.url) and old.url == new.url
     same_text = bool(new.text) and old.text == new.text
     if old.title == new.title and old.text == new.text:
-        return old.date == new.date or same_link or not may_be_row_number
+        return old.date == new.date or same_link or not (may_be_row_number or old.url)
     if may_be_row_number and not same_link:
         return old.date == new.date and _row_was_edited(old, new, same_origin)
     if old.url and new.url and not same_link:
-        return old.date == new.date and (old.title == new.title or (same_text and _alike(old.title, new.title)))
+        is_reworded = _alike(old.title, new.title) and same_text
+        return old.date == new.date and (is_reworded or (old.title == new.title and _alike(old.text, new.text)))
     if old.date and old.date == new.date and old.date.precision == Precision.TIME and same_link:
         return True
     gap = abs(new.date.moment - old.date.moment) if old.date and new.date else timedelta()
@@ -63,6 +71,8 @@ def is_edit(old: Document, new: Document, same_origin: bool) -> bool:
 def revised(old: Document, new: Document) -> Document:
     """The new wording with the first date, publisher and marks. What the new record leaves out is kept."""
     wording = {name: value for name in _REVISABLE if (value := getattr(new, name))}
+    if old.url and old.url.partition("?")[0] == new.url.partition("?")[0]:
+        del wording["url"]  # tracking parameters that change with every fetch
     return replace(old, **wording, date=old.date or new.date, created=old.created or new.created)
 
 
@@ -73,7 +83,9 @@ def _row_was_edited(old: Document, new: Document, same_origin: bool) -> bool:
         return _extends(old.text, new.text) or (same_origin and bool(new.title) and not _unrelated(old.text, new.text))
     if _extends(old.title, new.title):
         return old.text == new.text or _alike(old.text, new.text)
-    return same_origin and old.text == new.text and len(_words(new.text)) >= _ENOUGH_WORDS_TO_TELL
+    if not (same_origin and new.text and old.text == new.text):
+        return False
+    return _alike(old.title, new.title) or len(_words(new.text)) >= _ENOUGH_WORDS_TO_TELL
 
 
 def _is_next_instalment(old_title: str, new_title: str) -> bool:

@@ -1,8 +1,8 @@
 """Storing what one file or one fetch brought, so that bringing it again changes nothing."""
 
 import sqlite3
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Container, Iterable
+from dataclasses import astuple, dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 
@@ -34,6 +34,9 @@ class Tally:
     unchanged: int = 0
     removed: int = 0
 
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(*map(sum, zip(astuple(self), astuple(other), strict=True)))
+
 
 class _Arrival(NamedTuple):
     document: Document
@@ -59,26 +62,24 @@ class _NumberSet:
 class Intake:
     """One file or one fetch, in as many batches as it takes. Two different records of it are two stories."""
 
-    def __init__(self, database: Database, now: datetime, origin: str, subscription: int | None) -> None:
+    def __init__(
+        self, database: Database, now: datetime, origin: str, subscription: int | None, stand_ins: Container[str]
+    ) -> None:
         self.tally = Tally()
         self._database = database
         self._now = now
         self._origin = origin
         self._subscription = subscription
+        self._stand_ins = stand_ins
         self._claimed = _NumberSet()  # documents that a record of this intake has turned out to be
         self._old_versions: set[int] = set()
 
     def store(self, documents: Iterable[Document]) -> None:
         """One transaction. New documents take the marks, first-seen time and backlog flag that they carry."""
         arrivals = [_Arrival(d, content := to_content(d), identity.fingerprint(content)) for d in documents]
-        before = replace(self.tally)
-        try:
-            with self._database.writing() as connection:
-                if self._subscription is None or is_subscribed(connection, self._subscription):
-                    self._store(connection, arrivals)
-        except BaseException:
-            self.tally = before
-            raise
+        with self._database.writing() as connection:
+            if self._subscription is None or is_subscribed(connection, self._subscription):
+                self._store(connection, arrivals)
 
     def withdraw(self, pmids: Iterable[str]) -> None:
         """Remove the records that PubMed has deleted, unless they are starred."""
@@ -112,6 +113,9 @@ class Intake:
         elif match := self._match(connection, arrival.document):
             number, old = match
             self._edit(connection, number, old, arrival)
+        elif (number := self._under_another_id(connection, arrival.document)) is not None:
+            connection.execute("REPLACE INTO versions VALUES (?, ?, 1)", (arrival.fingerprint, number))
+            self.tally.unchanged += 1
         else:
             return self._insert(connection, arrival)
         self._meet_again(connection, number, arrival.document)
@@ -141,12 +145,24 @@ class Intake:
         )
         candidates = [(row[0], bool(row[1]), to_document(row[2:])) for row in rows]
         for number, _, old in candidates:
-            if identity.is_same_record(old, new):
+            if identity.is_same_record(old, self._comparable(new, old)):
                 return number, old
         for number, same_origin, old in candidates:
-            if number not in self._claimed and identity.is_edit(old, new, same_origin):
+            if number not in self._claimed and identity.is_edit(
+                old, self._comparable(new, old), same_origin, from_file=self._subscription is None
+            ):
                 return number, old
         return None
+
+    def _comparable(self, new: Document, old: Document) -> Document:
+        """A source that is only the file's name says nothing against its being the same publisher."""
+        return replace(new, source=old.source) if new.source in self._stand_ins else new
+
+    def _under_another_id(self, connection: sqlite3.Connection, document: Document) -> int | None:
+        if (fingerprint := identity.fingerprint_without_id(document, self._subscription)) is None:
+            return None
+        row = connection.execute("SELECT number FROM versions WHERE fingerprint = ?", (fingerprint,)).fetchone()
+        return row[0] if row and row[0] not in self._claimed else None
 
     def _insert(self, connection: sqlite3.Connection, arrival: _Arrival) -> int:
         document = arrival.document
@@ -166,6 +182,8 @@ class Intake:
         marks = (number, document.read, document.starred, document.corrected_level)
         connection.execute("INSERT INTO marks VALUES (?, ?, ?, ?)", marks)
         connection.execute("REPLACE INTO versions VALUES (?, ?, 1)", (arrival.fingerprint, number))
+        if fingerprint := identity.fingerprint_without_id(document, self._subscription):
+            connection.execute("REPLACE INTO versions VALUES (?, ?, 0)", (fingerprint, number))
         self.tally.added += 1
         return number
 

@@ -1,6 +1,6 @@
 """The one object through which the library is used."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import AbstractContextManager
 from datetime import datetime
 from pathlib import Path
@@ -44,9 +44,14 @@ class Library(Documents, Marks, Preferences, Subscriptions):
             raise ValueError("a library in memory has no folder")
         return self._folder
 
-    def intake(self, now: datetime, *, origin: str = "", subscription: int | None = None) -> Intake:
-        """Begin storing the records of one file (`origin`) or one fetch (`subscription`)."""
-        return Intake(self._database, now, origin, subscription)
+    def intake(
+        self, now: datetime, *, origin: str = "", subscription: int | None = None, stand_ins: Container[str] = ()
+    ) -> Intake:
+        """Begin storing the records of one file (`origin`) or one fetch (`subscription`).
+
+        `stand_ins` are the sources given to records that name no publisher.
+        """
+        return Intake(self._database, now, origin, subscription, stand_ins)
 
     def outside_revision(self) -> int:
         """Differs from its last value once anything but this object has written. Cheap enough to poll."""

@@ -87,7 +87,6 @@ MIGRATIONS: list[tuple[str, ...]] = [_FIRST_TABLES]
 
 def stored_version(connection: sqlite3.Connection, name: str) -> int:
     """The format version, 0 for an empty file. Reads only; refuses a foreign or newer file."""
-    version: int
     application, version, tables = connection.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
     ).fetchone()
@@ -98,7 +97,7 @@ def stored_version(connection: sqlite3.Connection, name: str) -> int:
             f"{name} was written by a newer Upwell (format {version}; this one reads {len(MIGRATIONS)}): "
             "upgrade Upwell to open it."
         )
-    return version
+    return int(version)
 
 
 def migrate(connection: sqlite3.Connection, name: str) -> None:

@@ -2,8 +2,8 @@
 
 import json
 import sqlite3
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal
 
@@ -38,34 +38,50 @@ class Subscriptions:
         with self._database.reading() as connection:
             return [_from_row(row) for row in connection.execute("SELECT * FROM subscriptions ORDER BY number")]
 
-    def subscribe(self, kind: Kind, address: str, name: str, now: datetime) -> tuple[Subscription, bool]:
+    def subscribe(
+        self, kind: Kind, address: str, name: str, now: datetime, bookmark: Mapping[str, str] = {}
+    ) -> tuple[Subscription, bool]:
         """The subscription, and whether it is new."""
         with self._database.writing() as connection:
             if existing := _find(connection, kind, address):
                 return existing, False
             cursor = connection.execute(
-                "INSERT INTO subscriptions (kind, address, name, added) VALUES (?, ?, ?, ?)",
-                (kind, address, name, to_stamp(now)),
+                "INSERT INTO subscriptions (kind, address, name, added, bookmark) VALUES (?, ?, ?, ?, ?)",
+                (kind, address, name, to_stamp(now), json.dumps(dict(bookmark))),
             )
-            return Subscription(cursor.lastrowid or 0, kind, address, name, now), True
+            return Subscription(cursor.lastrowid or 0, kind, address, name, now, bookmark=bookmark), True
 
     def save_subscription(self, subscription: Subscription) -> None:
-        """One that has moved to the address of another absorbs it. One that was removed meanwhile stays removed."""
+        """Everything but its address. One that was removed meanwhile stays removed."""
         s = subscription
         times = map(to_stamp, (s.last_attempt, s.last_success, s.next_try, s.hold_until))
         with self._database.writing() as connection:
-            if not is_subscribed(connection, s.number):
-                return
-            if (twin := _find(connection, s.kind, s.address)) and twin.number != s.number:
-                connection.execute(
-                    "UPDATE OR IGNORE deliveries SET subscription = ? WHERE subscription = ?", (s.number, twin.number)
-                )
-                connection.execute("DELETE FROM subscriptions WHERE number = ?", (twin.number,))
             connection.execute(
-                """UPDATE subscriptions SET address = ?, name = ?, last_attempt = ?, last_success = ?, next_try = ?,
+                """UPDATE subscriptions SET name = ?, last_attempt = ?, last_success = ?, next_try = ?,
                 hold_until = ?, error = ?, failures = ?, stopped = ?, bookmark = ? WHERE number = ?""",
-                (s.address, s.name, *times, s.error, s.failures, s.stopped, json.dumps(dict(s.bookmark)), s.number),
+                (s.name, *times, s.error, s.failures, s.stopped, json.dumps(dict(s.bookmark)), s.number),
             )
+
+    def move_subscription(self, subscription: Subscription, address: str) -> Subscription:
+        """Returns the subscription at the new address. If there was one already, it absorbs this one."""
+        number = subscription.number
+        with self._database.writing() as connection:
+            twin = _find(connection, subscription.kind, address)
+            if twin is None or twin.number == number:
+                connection.execute("UPDATE subscriptions SET address = ? WHERE number = ?", (address, number))
+                return replace(subscription, address=address)
+            connection.execute(
+                "UPDATE OR IGNORE deliveries SET subscription = ? WHERE subscription = ?", (twin.number, number)
+            )
+            connection.execute("DELETE FROM subscriptions WHERE number = ?", (number,))
+            return twin
+
+    def undelivered(self, number: int, ids: Sequence[str]) -> list[str]:
+        """Those of the document ids that this subscription has not brought."""
+        query = """SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT * FROM documents CROSS JOIN deliveries
+            USING (number) WHERE documents.id = value AND deliveries.subscription = ?)"""
+        with self._database.reading() as connection:
+            return [row[0] for row in connection.execute(query, (json.dumps(ids), number))]
 
     def unsubscribe(self, number: int, delete_documents: bool = False) -> int:
         """Returns how many documents went: never one that is starred, or came from elsewhere too."""

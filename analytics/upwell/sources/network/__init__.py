@@ -1,0 +1,1 @@
+"""Clients for feeds and PubMed, and lists of feeds."""
