@@ -10,6 +10,7 @@ from upwell.text.cleaning import clean, one_line
 from upwell.text.dates import parse_date
 
 KEYS = tuple(field.name for field in fields(Document))
+RIS_SOURCE_NOTE = "Upwell source: "
 _LISTS = ("authors", "affiliations", "mesh")
 _FLAGS = ("backlog", "read", "starred")
 
@@ -59,7 +60,7 @@ def to_ris(document: Document) -> str:
         *(("AU", author) for author in document.authors),
         *(("AD", affiliation) for affiliation in document.affiliations),
         ("T2", document.journal or document.source),
-        ("PB", document.source if document.journal and document.source != document.journal else ""),
+        ("N1", RIS_SOURCE_NOTE + document.source if document.journal not in ("", document.source) else ""),
         ("PY", year),
         ("DA", day),
         ("VL", document.volume),

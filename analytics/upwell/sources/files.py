@@ -22,6 +22,7 @@ from upwell.text.cleaning import one_line
 
 Report = Callable[[str], None]
 _DEFAULTS = ReadOptions()
+_HIDDEN = (".", "~$", "__MACOSX")
 
 
 def _ignore(message: str) -> None:
@@ -49,16 +50,29 @@ def read_records(
     return _read_file(path, options, report)
 
 
+def default_source(path: str | Path) -> str:
+    """The source of documents that name none: their file's name, without its extensions."""
+    return one_line(_unzipped(path).stem)
+
+
+def _name(path: str | Path) -> str:
+    return "standard input" if path == "-" else str(path)
+
+
+def _unzipped(path: str | Path) -> PurePath:
+    return PurePath(_name(path).removesuffix(".gz"))
+
+
 def _read_folder(folder: Path, options: ReadOptions, report: Report) -> Iterator[Document | Deletion]:
-    passed_over = Losses()
+    name, passed_over = default_source(folder.resolve()), Losses()
     found = False
     for parent, folders, names in os.walk(folder, onerror=lambda error: report(f"{error.filename}: {error.strerror}.")):
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
-        for path in (Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$"))):
+        folders[:] = sorted(each for each in folders if not each.startswith(_HIDDEN))
+        for path in (Path(parent, each) for each in sorted(names) if not each.startswith(_HIDDEN)):
             try:
                 if not path.is_file():
                     raise NoDocuments
-                for record in _read_file(path, options, report):
+                for record in _read_file(path, options, report, name):
                     found = True
                     yield record
             except NoDocuments:
@@ -69,12 +83,13 @@ def _read_folder(folder: Path, options: ReadOptions, report: Report) -> Iterator
         report(f"{folder}: {summary}.")
 
 
-def _read_file(path: str | Path, options: ReadOptions, report: Report) -> Iterator[Document | Deletion]:
-    name = "standard input" if path == "-" else str(path)
-    unzipped = PurePath(name.removesuffix(".gz"))
+def _read_file(
+    path: str | Path, options: ReadOptions, report: Report, folder: str = ""
+) -> Iterator[Document | Deletion]:
+    name, unzipped = _name(path), _unzipped(path)
     # Loose pages are one document each, so what they have in common is their folder.
     is_page = unzipped.suffix.lower() in PAGE_SUFFIXES
-    source = one_line(Path(name).absolute().parent.name if is_page else unzipped.stem)
+    source = folder if folder and is_page else default_source(path)
     found = False
     with _explained(name), _opened(path) as stream:
         reading = Reading(stream, unzipped, options)

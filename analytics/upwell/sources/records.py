@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from hashlib import blake2b
 
 from upwell.document import Document
@@ -53,7 +54,12 @@ def pmid_in(text: str) -> str:
 
 def name_list(names: Iterable[str]) -> tuple[str, ...]:
     """Authors, affiliations or headings. None holds a semicolon, which separates them in a CSV export."""
-    return tuple(name for raw in names if (name := one_line(raw.replace(";", ","))))
+    return tuple(filter(None, map(_name, names)))
+
+
+@lru_cache(maxsize=20_000)  # headings repeat, and then share their memory too
+def _name(raw: str) -> str:
+    return one_line(raw.replace(";", ","))
 
 
 def page_range(first: str, last: str) -> str:

@@ -5,15 +5,19 @@ import unicodedata
 from html import unescape
 from html.entities import html5
 
-_ESCAPE_SEQUENCE = r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b[ -/]*[0-~]"
-# Controls, soft hyphens, zero-width spaces, direction marks and overrides, and halves of surrogate pairs.
-_INVISIBLE = (
-    r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069"
-    r"\ud800-\udfff\ufeff\ufffe\uffff]"
+_PLAIN_BYTES = b"\n" + bytes(range(0x20, 0x7F))
+_ESCAPE_SEQUENCE = re.compile(
+    r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b[ -/]*[0-~]"
 )
-_UNWANTED = re.compile(f"{_ESCAPE_SEQUENCE}|{_INVISIBLE}")
-_LINE_BREAK = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
-_ODD_SPACE = re.compile(r"[\t\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
+_CONTROLS = [*range(0x20), *range(0x7F, 0xA0)]
+_DIRECTION_MARKS = [0x61C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+_INVISIBLE = [0xAD, 0x200B, 0x2060, 0xFEFF, 0xFFFE, 0xFFFF]  # not the joiners, which emoji and Persian need
+_SPACES = [0x09, 0xA0, 0x1680, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000]
+_REPLACEMENTS = {
+    **dict.fromkeys(map(chr, _CONTROLS + _DIRECTION_MARKS + _INVISIBLE), ""),
+    **dict.fromkeys(map(chr, _SPACES), " "),
+    **dict.fromkeys("\r\x0b\x0c\x85\u2028\u2029", "\n"),
+}
 
 _BLOCKS = """address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure footer
     form h1 h2 h3 h4 h5 h6 header hr html main nav ol p pre section summary table ul jats:p jats:sec jats:title"""
@@ -43,15 +47,32 @@ _ENTITY = re.compile(r"&(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z]\w{1,31};)")
 
 def clean(text: str) -> str:
     """Composed Unicode with ordinary spaces, whose only control character is the newline."""
-    if not text.replace("\n", "").isprintable():
-        text = _ODD_SPACE.sub(" ", _UNWANTED.sub("", _LINE_BREAK.sub("\n", text)))
-    return unicodedata.normalize("NFC", text).strip()
+    return printable(text).strip()
+
+
+def printable(text: str) -> str:
+    """`clean`, keeping the white space at both ends."""
+    try:
+        # Nearly all text is nearly all plain ASCII, so only what is left needs a look.
+        unusual = text.encode().translate(None, _PLAIN_BYTES).decode()
+    except UnicodeEncodeError:  # half of a surrogate pair
+        return printable(text.encode(errors="ignore").decode())
+    if not unusual:
+        return text
+    if "\x1b" in unusual or "\x9b" in unusual:
+        text = _ESCAPE_SEQUENCE.sub("", text)
+    if "\r" in unusual:
+        text = text.replace("\r\n", "\n")
+    for character in _REPLACEMENTS.keys() & unusual:
+        text = text.replace(character, _REPLACEMENTS[character])
+    return unicodedata.normalize("NFC", text)
 
 
 def one_line(text: str) -> str:
     """`clean`, with each run of white space as one space: for titles, names and ids."""
-    text = clean(text)
-    return " ".join(text.split()) if "\n" in text or "  " in text else text
+    if text.isascii() and text.isprintable() and "  " not in text:
+        return text.strip()
+    return " ".join(printable(text).split())
 
 
 def plain_text(html: str) -> str:
@@ -75,7 +96,7 @@ def field_text(text: str) -> str:
     """A field that is meant to be plain, but in many exports holds HTML or its entities."""
     if "<" in text and _SURELY_MARKUP.search(text):
         return plain_text(text if "<p" in text or "<br" in text else text.replace("\n", "<br>"))
-    return clean(_unescape(text) if "&" in text else text)
+    return printable(_unescape(text) if "&" in text else text).strip()
 
 
 def _unescape(text: str) -> str:

@@ -21,12 +21,12 @@ _TIME = re.compile(
     r"(?:[:h](?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?|(?:\.(?P<dotted>\d\d))?(?=\s*[ap]\.?m\b))"
     r"\s*(?:(?P<half>[ap])\.?m\b\.?|uhr\b|h\b|hrs\b)?"
     r"\s*\(?(?P<zone>[a-z]+/[a-z_]+|(?-i:[A-Z]{1,5})\b|(?:utc|gmt|z)\b)?\)?"
-    r"\s*(?:(?P<sign>[+−-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?(?![\d/.]))?(?:\s*\(.*\)|\s*(?-i:[A-Z]{3,4})$)?",
+    r"\s*(?:(?P<sign>[+−-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?(?![\d/.]))?(?:\s*[(\[].*[)\]]|\s*(?-i:[A-Z]{3,4})$)?",
     re.IGNORECASE,
 )
 _YEAR_LAST = re.compile(r"(?:([a-z]{3})[a-z]*[.,]*\s*)?(\d\d?)([-/. ]) ?(\d\d?)\3 ?(\d{4}|\d\d)(?:\W+at)?\W*")
 _YEAR_FIRST = re.compile(
-    r"(?:[a-z]+,? )?(\d{4})(?:[-/. 年년] ?(\d\d?)(?:[-/. 月월] ?(\d\d?)[日일]?)?)?月?(?:/+\D*|\W+at\W*|\W*)"
+    r"(?:[a-z]+, )?(\d{4})(?:[-/. 年년] ?(\d\d?)(?:[-/. 月월] ?(\d\d?)[日일]?)?)?月?(?:/+\D*|\W+at\W*|\W*)"
 )
 _MONTH_THEN_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
 _WEEK = re.compile(r"(\d{4})[- ]?w(\d\d?)(?:-(\d))?")
@@ -93,7 +93,7 @@ def _without_time(text: str) -> str:
 
 
 def _instant(moment: datetime) -> Date:
-    moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    moment = moment.astimezone(UTC) if moment.tzinfo else datetime.combine(moment, moment.time(), UTC)
     return Date(moment.replace(microsecond=0) if moment.microsecond else moment, Precision.TIME)
 
 
@@ -128,10 +128,11 @@ def _calendar_date(text: str, order: DateOrder | None) -> Date | None:
         date = _day(parts["y"], parts["m"], parts["d"])
         agrees = found[1] not in WEEKDAYS or WEEKDAYS[date.moment.weekday()] == found[1]
         return date if agrees and date.precision == Precision.DAY else None
-    if date := _with_month_name(text):
-        return date
-    if found := _YEAR_FIRST.fullmatch(text):
+    named = _with_month_name(text)
+    if (found := _YEAR_FIRST.fullmatch(text)) and (found[2] or not named):
         return _day(*(int(part or 0) for part in found.groups()))
+    if named:
+        return named
     if found := _MONTH_THEN_YEAR.fullmatch(text):
         return _day(int(found[2]), int(found[1]))
     if found := _WEEK.fullmatch(text):

@@ -1,7 +1,7 @@
 """Which column, or JSON key, holds which part of a document."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import lru_cache
 
 # Compared without case, spaces or punctuation, and best first: a row's value is that of its first filled column.
@@ -38,15 +38,17 @@ _USUAL_NAMES = {
 _FIELD_AND_RANK = {
     name: (field, rank) for field, names in _USUAL_NAMES.items() for rank, name in enumerate(names.split())
 }
+_WORD_NAMES = frozenset(f"{_USUAL_NAMES['title']} {_USUAL_NAMES['text']}".split())
 _DATE_WORD = re.compile(r"(?:\b|_)(?i:date)(?:\b|_)|[a-z]Date\b")
-_NOT_PUBLICATION = re.compile(r"birth|access|added|modif|expir|retriev|download|export", re.IGNORECASE)
+_HOUSEKEEPING = re.compile(r"creat|updat|timestamp", re.IGNORECASE)
+_UNRELATED = re.compile(r"birth|access|added|modif|expir|retriev|download|export", re.IGNORECASE)
 
 Columns = dict[str, list[str]]  # a field, and the columns that can fill it
 
 
 @lru_cache(maxsize=4096)
 def plain_name(column: str) -> str:
-    """ "Date (UTC)" as "date", "Author(s)" as "author", "dc:title" as "title"."""
+    """So that `Date (UTC)` is date, `Author(s)` is author and `dc:title` is title."""
     return re.sub(r"[\W_]", "", re.sub(r"(?<=\w)\s*[(\[][^(\[]*[)\]]\s*$|^(?:dc|prism)[:.]", "", column.casefold()))
 
 
@@ -59,20 +61,27 @@ def find_columns(names: Iterable[str], chosen: dict[str, str]) -> Columns:
     for (field, _), name in sorted(known, key=lambda pair: pair[0]):
         columns.setdefault(field, []).append(name)
     _allow_for_exporter(columns, by_plain_name)
-    if "date" not in columns:
-        columns["date"] = [name for name in names if _DATE_WORD.search(name) and not _NOT_PUBLICATION.search(name)][:1]
+    if {"year", "journal"} <= columns.keys():  # in citations, other dates are the record's own, or a conference's
+        columns["date"] = [name for name in columns.get("date", []) if not _HOUSEKEEPING.search(name)]
+    elif "date" not in columns:
+        columns["guessed_date"] = [name for name in names if _DATE_WORD.search(name) and not _UNRELATED.search(name)]
     for field, wanted in chosen.items():
         match = wanted if wanted in names else by_plain_name.get(plain_name(wanted))
         columns = {other: [name for name in found if name != match] for other, found in columns.items()}
         columns[field] = [match] if match else []
     if "date" in chosen:
-        columns.pop("year", None)
-        columns.pop("citation", None)
+        columns.update(year=[], citation=[], guessed_date=[])
     return {field: found for field, found in columns.items() if found}
 
 
-def holds_words(columns: Columns) -> bool:
-    return "title" in columns or "text" in columns
+def holds_words(fields: Container[str]) -> bool:
+    return "title" in fields or "text" in fields
+
+
+def names_words(names: Iterable[str], chosen: dict[str, str]) -> bool:
+    """Whether there is a title or text column: quicker than finding them all."""
+    wanted = _WORD_NAMES.union(plain_name(name) for field, name in chosen.items() if holds_words([field]))
+    return not wanted.isdisjoint(map(plain_name, names))
 
 
 def _allow_for_exporter(columns: Columns, names: dict[str, str]) -> None:

@@ -12,7 +12,7 @@ from upwell.sources.formats.rows import read_rows
 from upwell.sources.formats.tables import ROWS_SEARCHED, Cells, Header, find_header, no_header, rows_below
 from upwell.sources.reading import Reading, Unreadable
 
-_SEPARATORS = ",;\t|"
+_SEPARATORS = "\t,;|"  # the first wins a tie, so a single column keeps its commas
 
 
 def read(reading: Reading) -> Iterator[Document]:

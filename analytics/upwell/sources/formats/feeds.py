@@ -1,5 +1,6 @@
 """RSS, RDF and Atom, well-formed or not, and JSON Feed."""
 
+import codecs
 import io
 import json
 import re
@@ -19,7 +20,6 @@ from upwell.sources.records import complete, doi_in, name_list, page_range, pmid
 from upwell.text.cleaning import field_text, one_line, plain_text
 
 _NO_FEED = "it is not an RSS, Atom or JSON feed; look for the site's feed link"
-_LONGEST_ENTITY = 100
 _ENTITY_VALUE = re.compile(rb"""<!ENTITY\s[^"'<>]*+(?:"([^"]*)|'([^']*))""")
 _FEED_END = re.compile(rb"</(?:\w+:)?(?:rss|feed|rdf|channel)\s*>", re.IGNORECASE)
 
@@ -66,9 +66,9 @@ def _parse(content: bytes, base_url: str, charset: str | None, losses: Losses) -
 def _xml_feed(content: bytes, base_url: str, charset: str | None) -> tuple[str, list[Undated]]:
     import feedparser
 
-    narrow = content.replace(b"\0", b"")  # so that the patterns see through UTF-16
-    if any(len(found[1] or found[2] or b"") > _LONGEST_ENTITY for found in _ENTITY_VALUE.finditer(narrow)):
-        raise Unreadable(f"it defines an XML entity of over {_LONGEST_ENTITY} characters; ask for a feed without it")
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # whatever its declaration still says
+        content, charset = content.decode("utf-16", "replace").encode(), "utf-8"
+    _check_entities(content)
     headers = {"content-type": "application/xml" + (f"; charset={charset}" if charset else "")}
     try:
         # A stream, since it would open bytes that look like a path. Its sanitiser would drop "<IBM>" as a tag.
@@ -79,10 +79,17 @@ def _xml_feed(content: bytes, base_url: str, charset: str | None) -> tuple[str, 
         raise Unreadable("its XML is too broken to read; ask its publisher to correct it") from None
     if not parsed.get("version"):
         raise Unreadable(_NO_FEED)
-    if parsed.bozo and not _FEED_END.search(narrow):
+    if parsed.bozo and not _FEED_END.search(content):
         raise Unreadable("it is cut off before the end of the feed; fetch it again")
     base_url = base_url or parsed.feed.get("link", "")
     return _title(parsed.feed), [_xml_entry(entry, base_url) for entry in parsed.entries]
+
+
+def _check_entities(content: bytes) -> None:
+    values = [found[1] or found[2] or b"" for found in _ENTITY_VALUE.finditer(content.replace(b"\0", b""))]
+    is_nested = any(re.search(rb"&(?!#\w+;$)", value) for value in values)
+    if is_nested or max(map(len, values), default=0) * content.count(b"&") > limits.RECORD:
+        raise Unreadable("it defines XML entities that multiply its size; ask its publisher for a feed without them")
 
 
 def _title(element: Any) -> str:

@@ -7,14 +7,14 @@ from typing import Any
 
 from upwell.document import Document
 from upwell.sources import limits
-from upwell.sources.formats.columns import find_columns, holds_words
+from upwell.sources.formats.columns import names_words
 from upwell.sources.formats.rows import Row, read_rows
 from upwell.sources.reading import Reading, Unreadable
 
 _DEEPEST_WRAPPER = 4
 _LIST_NAMES = re.compile(r"items|results?|data|articles|records|documents|docs|entries|posts|hits|rows|value", re.I)
-_COMMENT = ("#", "//")
-_BETWEEN_VALUES = re.compile(r"(?:[\s,\x1a]|(?:#|//).*)*+")
+_COMMENT = ("#", "//", "```")
+_BETWEEN_VALUES = re.compile(r"(?:[\s,\x1a]|(?:#|//|```).*)*+")
 _DECODER = json.JSONDecoder(strict=False)  # tabs and line breaks typed inside strings have only one meaning
 
 
@@ -79,26 +79,22 @@ def _records(values: Iterable[tuple[int, Any]], reading: Reading, unit: str) -> 
         else:
             wrapped = _wrapped_records(value, chosen, _DEEPEST_WRAPPER)
             for place, record in enumerate(wrapped or [value], number):
-                is_flat = not is_dotted and _has_words(record, chosen)
+                is_flat = not is_dotted and names_words(record, chosen)
                 yield (place if unit == "record" else number), (record if is_flat else _flattened(record, is_dotted))
-
-
-def _has_words(record: Row, chosen: dict[str, str]) -> bool:
-    return holds_words(find_columns(record, chosen))
 
 
 def _wrapped_records(wrapper: Row, chosen: dict[str, str], depth: int) -> list[Row]:
     """The longest list of records inside an API's answer, such as {"total": 2, "articles": [...]}."""
     inner = {key: value for key, value in wrapper.items() if isinstance(value, list | dict)}
-    if inner and _has_words(wrapper, chosen):
+    if inner and names_words(wrapper, chosen):
         inner = {key: value for key, value in inner.items() if _LIST_NAMES.fullmatch(key)}
-    elif len(inner) > 1 and all(isinstance(value, dict) and _has_words(value, chosen) for value in wrapper.values()):
+    elif len(inner) > 1 and all(isinstance(value, dict) and names_words(value, chosen) for value in wrapper.values()):
         return [{"id": key, **record} for key, record in wrapper.items()]
     found: list[list[Row]] = [[]]
     for value in inner.values():
         if isinstance(value, list):
-            records = [item for item in value if isinstance(item, dict)]
-            if any(_has_words(_flattened(record), chosen) for record in records[:20]) or len(inner) == 1:
+            records: list[Row] = [item for item in value if isinstance(item, dict)]
+            if any(names_words(_flattened(record), chosen) for record in records[:20]) or len(inner) == 1:
                 found.append(records)
         elif depth:
             found.append(_wrapped_records(value, chosen, depth - 1))

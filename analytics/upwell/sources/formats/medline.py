@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from upwell.document import Document
-from upwell.sources.formats.tagged import TaggedRecord
+from upwell.sources.formats.tagged import TaggedRecord, numbered
 from upwell.sources.reading import Reading
 from upwell.sources.records import doi_in, name_list
 from upwell.text.dates import parse_citation_date
 
-_TAG = re.compile(r" {0,3}([A-Z][A-Z0-9 ]{3})-(?: |$)")
+_TAG = re.compile(r" {0,3}([A-Z][A-Z0-9 ]{3})[-–](?: |$)")
 
 
 def read(reading: Reading) -> Iterator[Document]:
@@ -24,7 +24,7 @@ def read(reading: Reading) -> Iterator[Document]:
 def _records(lines: Iterable[str]) -> Iterator[TaggedRecord]:
     record = None
     in_value = False
-    for number, line in enumerate(lines, 1):
+    for number, line in numbered(lines):
         if line.lstrip().startswith("PMID-") and not (in_value and line.startswith(" " * 6)):
             if record:
                 yield record

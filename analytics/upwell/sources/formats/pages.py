@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import PurePath
 
 from upwell.document import Document
 from upwell.sources import limits
@@ -48,22 +49,20 @@ def read(reading: Reading) -> Iterator[Document]:
         fields = _html(content)
     else:
         fields = _text(content, is_markdown=suffix in (".md", ".markdown"))
-    document = Document(
-        text=fields["text"],
-        authors=name_list([fields.get("authors", "").strip("[]")]),
-        **{name: one_line(fields.get(name, "")) for name in ("id", "title", "source", "url")},  # type: ignore[arg-type]
-    )
+    document = Document(text=fields["text"], authors=name_list([fields.get("authors", "").strip("[]")]))
+    for name in ("id", "title", "source", "url"):
+        setattr(document, name, one_line(fields.get(name, "")))
     if document.title or document.text:
-        written = fields.get("date") or _date_in_path(reading.path.as_posix())
+        written = fields.get("date") or _date_in_path(reading.path)
         yield from settle_dates([(document, written)], reading.options.date_order, reading.losses, strict=False)
 
 
-def _date_in_path(path: str) -> str:
+def _date_in_path(path: PurePath) -> str:
     """Of "2024-03-05-measles.md" or "2024/03/05/measles.md". A file's own time only says when it was copied."""
-    dates = [
-        "-".join(found.group(1, 3, 4)) for found in _DATE_IN_PATH.finditer(path) if "/" not in path[found.end() + 1 :]
-    ]
-    return next((date for date in reversed(dates) if parse_date(date)), "")
+    folders = path.parent.parts
+    whole_folders = (_DATE_IN_PATH.fullmatch("/".join(folders[-depth:])) for depth in (1, 3))
+    dates = ("-".join(found.group(1, 3, 4)) for found in (_DATE_IN_PATH.search(path.name), *whole_folders) if found)
+    return next(filter(parse_date, dates), "")
 
 
 def _text(content: str, is_markdown: bool) -> Fields:

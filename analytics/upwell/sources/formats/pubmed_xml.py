@@ -95,6 +95,7 @@ def _words(element: Element) -> str:
     """With inline markup such as CO<sub>2</sub> run together."""
     if not len(element):
         return one_line(element.text or "")
+    etree.strip_elements(element, etree.Entity, with_tail=False)
     return one_line(str(element.xpath("string()")))
 
 

@@ -21,7 +21,7 @@ _FORMAT_BY_ROOT = {
     **dict.fromkeys(("html", "head", "body"), "pages"),
 }
 _FORMAT_BY_START = {
-    "json_records": r'\s*(?:(?:#|//).*\n\s*)*(?:\{\s*["}]|\[\s*(?:[{"]|\]\s*$|\[\s*"))',
+    "json_records": r'\s*(?:(?:#|//|```).*\n\s*)*(?:\{\s*["}]|\[\s*(?:[{"]|\]\s*$|\[\s*"))',
     "mbox": r"\s*From \S.* \d\d?:\d\d.*\r?\n[\w-]+:|(?=(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?(?i:Message-ID|MIME-Version):)",
     "medline": r"(?:[^\r\n]*[\r\n]){0,40}?[ \t]*PMID- ?\d",
     "ris": r"(?:[^\r\n]*[\r\n]){0,100}?[ \t]*TY {1,3}- ",

@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterable, Iterator
 
 from upwell.document import Date, Document
-from upwell.sources.formats.tagged import TaggedRecord
+from upwell.sources.exchange import RIS_SOURCE_NOTE
+from upwell.sources.formats.tagged import TaggedRecord, numbered
 from upwell.sources.reading import Reading
 from upwell.sources.records import doi_in, name_list, page_range, pmid_in
+from upwell.text.cleaning import one_line
 from upwell.text.dates import DateOrder, parse_citation_date, parse_date, with_year, year_in
 
-_TAG = re.compile(r" {0,2}([A-Z][A-Z0-9])(?: {2,3}-| -(?= |$))")
+_TAG = re.compile(r" {0,2}([A-Z][A-Z0-9])(?: {2,3}[-–]| -(?= |$))")
+_PMID_TAGS = {"embase": "C5", "scopus": "C2", "cochrane": "C3", "pubmed": "AN"}  # RIS has none, so each chose its own
 _EBSCO_NOTICE = re.compile(r"Copyright of .* is the property of ")
 
 
@@ -27,14 +30,14 @@ def read(reading: Reading) -> Iterator[Document]:
 def _records(lines: Iterable[str]) -> Iterator[TaggedRecord]:
     """From each TY to its ER, or to the next TY if that is missing. Exports put notes between records."""
     record = None
-    for number, line in enumerate(lines, 1):
+    for number, line in numbered(lines):
         found = _TAG.match(line)
         tag = found[1] if found else ""
         if tag in ("TY", "ER"):
             if record:
                 yield record
             record = TaggedRecord(number) if tag == "TY" else None
-        elif record and found:
+        if record and found:
             record.add(tag, line[found.end() :])
         elif record:
             record.run_on(line)
@@ -47,22 +50,31 @@ def _document(record: TaggedRecord, order: DateOrder | None) -> Document:
     abstracts = record.all("AB", "N2", joined_by="\n")
     links = " ".join(record.all("UR", "L2", "LK")).split()
     is_news = record.first("TY") in ("NEWS", "BLOG", "ELEC")
+    sources = (note.removeprefix(RIS_SOURCE_NOTE) for note in record.all("N1") if note.startswith(RIS_SOURCE_NOTE))
+    database = _database(record)
+    keywords = _lines(record, "KW") if database == "pubmed" else []
     return Document(
         id=record.first("ID"),
         title=record.first("TI", "T1", "CT", "BT", "ST", "TT"),
         text="\n".join(part for part in abstracts if not _EBSCO_NOTICE.match(part)),
         date=_date(record, order),
-        source=journal or record.first("PB"),
+        source=one_line(next(sources, "")) or journal or record.first("PB"),
         url=links[0].rstrip(";") if links else "",
         authors=name_list(record.all("AU", "A1")),
-        affiliations=name_list("\n".join(record.all("AD", joined_by="\n")).split("\n")),
+        affiliations=name_list(_lines(record, "AD")),
         journal="" if is_news else journal,
         volume=record.first("VL"),
         issue=record.first("IS"),
         pages=page_range(record.first("SP"), record.first("EP")),
         doi=doi_in(record.first("DO", "DI", "L3")),
-        pmid=_pmid(record),
+        pmid=pmid_in(record.first(_PMID_TAGS[database])) if database else "",
+        mesh=name_list(keyword.partition("/")[0].lstrip("*") for keyword in keywords),
     )
+
+
+def _lines(record: TaggedRecord, tag: str) -> list[str]:
+    """EndNote writes a tag once, and its further values on lines of their own."""
+    return "\n".join(record.all(tag, joined_by="\n")).split("\n")
 
 
 def _date(record: TaggedRecord, order: DateOrder | None) -> Date | None:
@@ -74,13 +86,8 @@ def _date(record: TaggedRecord, order: DateOrder | None) -> Date | None:
     return None
 
 
-def _pmid(record: TaggedRecord) -> str:
-    """RIS has no tag for it, so each database chose its own."""
-    database = " ".join(record.all("DB") + record.all("DP")).lower()
-    if "embase" in database:
-        return pmid_in(record.first("C5"))
-    if "scopus" in database:
-        return pmid_in(record.first("C2"))
-    if any(name in database for name in ("pubmed", "medline", "nlm")):
-        return pmid_in(record.first("AN"))
-    return pmid_in(record.first("C3")) if record.first("C3").startswith("PUBMED") else pmid_in(record.first("PM"))
+def _database(record: TaggedRecord) -> str:
+    if record.first("C3").startswith("PUBMED"):
+        return "cochrane"
+    named = re.sub("medline|nlm", "pubmed", " ".join(record.all("DB") + record.all("DP")).lower())
+    return next((database for database in _PMID_TAGS if database in named), "")

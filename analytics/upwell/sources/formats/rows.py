@@ -8,7 +8,7 @@ from upwell.document import Document
 from upwell.sources import exchange
 from upwell.sources.date_column import Undated, settle_dates
 from upwell.sources.formats.columns import find_columns, holds_words
-from upwell.sources.reading import NoDocuments, Reading, Unreadable, quoted
+from upwell.sources.reading import Losses, NoDocuments, Reading, Unreadable, quoted
 from upwell.sources.records import doi_in, name_list, page_range, pmid_in
 from upwell.text.cleaning import field_text, one_line
 from upwell.text.dates import with_year
@@ -20,6 +20,7 @@ _NOTHING = frozenset({"[No abstract available]", "[No title available]", "NA", "
 _INNER_KEYS = ("name", "display_name", "rendered", "title", "value", "text", "$date", "$oid", "original", "created")
 _CITATION = re.compile(r"(.+?)\. +(\d{4}[^;:.]*)(?:;([^(:.]*)(?:\(([^)]*)\))?)?(?::([^. ]+))?")
 _NAME_WITH_INITIALS = re.compile(r"[^,]+ (?:[A-Z][.-]*){1,4}(?: Jr| Sr| \d\w\w)?\.?")
+_LIST_ITEM = re.compile(r"(?:\([^()]*\)|[^;\n|])+")  # Embase has semicolons inside brackets
 _GUARDED_FORMULA = re.compile(r"^'(?=[\s']*[=+@-])")
 
 
@@ -53,7 +54,7 @@ def _entries(rows: Iterable[tuple[int, Row]], reading: Reading, unit: str) -> It
         if (layout := layouts.get(names)) is None:
             if len(layouts) > _MOST_LAYOUTS:
                 layouts.clear()
-            layout = layouts[names] = _Layout(names, chosen)
+            layout = layouts[names] = _Layout(names, chosen, reading.losses)
             fields.update(layout.columns)
             first_names = first_names or names
         entry = layout.entry(row)
@@ -64,7 +65,7 @@ def _entries(rows: Iterable[tuple[int, Row]], reading: Reading, unit: str) -> It
     if not first_names:
         return
     check_named_columns(reading, fields, first_names)
-    if not holds_words(dict.fromkeys(fields, [])):
+    if not holds_words(fields):
         raise no_text_column(first_names)
     if not fields & {"date", "year", "citation", "day", "month", "time"}:
         reading.losses.remark("found no date column, so its documents are undated (name one with --date-column)")
@@ -88,7 +89,9 @@ def as_text(value: Any) -> str:
 
 
 def _names(value: Any) -> tuple[str, ...]:
-    return name_list(map(as_text, value) if isinstance(value, list) else re.split(r"[;\n|]", as_text(value)))
+    if not isinstance(value, list):
+        return name_list(_LIST_ITEM.findall(as_text(value)))
+    return name_list([item if type(item) is str else as_text(item) for item in value])
 
 
 def _authors(value: Any) -> tuple[str, ...]:
@@ -96,7 +99,7 @@ def _authors(value: Any) -> tuple[str, ...]:
     names = _names(value)
     parts = names[0].split(", ") if len(names) == 1 else []
     if sum(bool(_NAME_WITH_INITIALS.fullmatch(part)) for part in parts) * 2 > len(parts):
-        return name_list(part if "." in part[:-1] else part.rstrip(".") for part in parts)
+        return name_list(parts if "." in parts[0] else [*parts[:-1], parts[-1].rstrip(".")])
     return names
 
 
@@ -108,6 +111,7 @@ _LIST_READERS: dict[str, Callable[[Any], tuple[str, ...]]] = {
 _TEXT_READERS: dict[str, Callable[[str], str]] = {
     "title": lambda text: one_line(field_text(text) if "&" in text or "<" in text else text),
     "text": field_text,
+    "id": lambda text: one_line(text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text),
     "doi": doi_in,
     "pmid": pmid_in,
 }
@@ -116,8 +120,12 @@ _TEXT_READERS: dict[str, Callable[[str], str]] = {
 class _Layout:
     """How to read the rows that have one set of column names."""
 
-    def __init__(self, names: tuple[str, ...], chosen: dict[str, str]) -> None:
+    def __init__(self, names: tuple[str, ...], chosen: dict[str, str], losses: Losses) -> None:
         self.columns = find_columns(names, chosen)
+        if guesses := self.columns.pop("guessed_date", None):
+            self.columns["date"] = guesses[:1]
+            if len(guesses) > 1:
+                losses.remark(f"took dates from {quoted(guesses[0])}, not {quoted(guesses[1])} (see --date-column)")
         self._is_export = not chosen and set(exchange.KEYS) <= set(names)
         self._lists = [
             (field, _LIST_READERS[field], found) for field, found in self.columns.items() if field in _LIST_READERS
@@ -138,9 +146,8 @@ class _Layout:
         for field, read, columns in self._texts:
             for column in columns:
                 value = row[column]
-                if value := read(value if type(value) is str else as_text(value)):
-                    if len(value) < 30 and value in _NOTHING:
-                        continue
+                value = read(value if type(value) is str else as_text(value))
+                if value and (len(value) > 30 or value not in _NOTHING):
                     values[field] = value
                     break
         for field, read_list, columns in self._lists:

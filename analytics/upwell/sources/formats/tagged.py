@@ -1,10 +1,16 @@
 """What RIS and MEDLINE share: records of tagged lines, whose values may run on."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 from upwell.sources import limits
 from upwell.sources.reading import too_large
-from upwell.text.cleaning import field_text, one_line
+from upwell.text.cleaning import field_text, one_line, printable
+
+
+def numbered(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Cleaned first, so that a no-break space or a colour code does not hide a tag."""
+    return enumerate(map(printable, lines), 1)
 
 
 class TaggedRecord:
