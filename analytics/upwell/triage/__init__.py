@@ -1,0 +1,1 @@
+"""The morning's work without a screen: what is new, marks, mutes and watches, and the digest."""
