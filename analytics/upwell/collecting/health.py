@@ -64,7 +64,7 @@ def find_subscription(library: Library, wanted: str) -> Subscription:
     folded = " ".join(wanted.casefold().split())
     found = (
         [s for s in subscriptions if str(s.number) == wanted or s.address == address]
-        or [s for s in subscriptions if url_of(s) == shown(address)]
+        or [s for s in subscriptions if url_of(s) == address]
         or [s for s in subscriptions if folded in (name_of(s).casefold(), s.address.casefold())]
     )
     if len(found) == 1:

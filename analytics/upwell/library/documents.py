@@ -26,6 +26,13 @@ class Documents:
         with self._database.reading() as connection:
             return int(connection.execute("SELECT last_change FROM library").fetchone()[0])
 
+    def witness(self, change: int) -> int:
+        """A value to keep beside a change's number. It differs later only if the library was restored to before it."""
+        query = "SELECT witness FROM history WHERE change >= ?1 AND ?1 > 0 ORDER BY change LIMIT 1"
+        with self._database.reading() as connection:
+            row = connection.execute(query, (change,)).fetchone()
+        return row[0] if row else 0
+
     def changes(self, after: int) -> Iterator[Change]:
         """The latest change of each document that has one past `after`, in order.
 
@@ -68,6 +75,11 @@ def next_change(connection: sqlite3.Connection) -> int:
     return int(connection.execute("SELECT last_change FROM library").fetchone()[0])
 
 
+def witness_changes(connection: sqlite3.Connection) -> None:
+    """The last step of any transaction that may have changed documents."""
+    connection.execute("INSERT OR IGNORE INTO history SELECT last_change, random() FROM library")
+
+
 def remove_unstarred(connection: sqlite3.Connection, numbers: Iterable[int]) -> int:
     """Returns how many went."""
     query = f"SELECT number FROM marks WHERE number {IN_LIST} AND NOT starred"
@@ -76,4 +88,5 @@ def remove_unstarred(connection: sqlite3.Connection, numbers: Iterable[int]) -> 
         connection.execute("INSERT INTO removals VALUES (?, ?)", (next_change(connection), number))
     for table in ("documents", "marks", "versions"):
         connection.executemany(f"DELETE FROM {table} WHERE number = ?", doomed)
+    witness_changes(connection)
     return len(doomed)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from upwell.document import Document
 from upwell.library import identity
 from upwell.library.database import Database
-from upwell.library.documents import next_change, remove_unstarred
+from upwell.library.documents import next_change, remove_unstarred, witness_changes
 from upwell.library.rows import (
     CONTENT_COLUMNS,
     DOCUMENT_COLUMNS,
@@ -80,6 +80,7 @@ class Intake:
         with self._database.writing() as connection:
             if self._subscription is None or is_subscribed(connection, self._subscription):
                 self._store(connection, arrivals)
+                witness_changes(connection)
 
     def withdraw(self, pmids: Iterable[str]) -> None:
         """Remove the records that PubMed has deleted, unless they are starred."""

@@ -29,6 +29,8 @@ _FIRST_TABLES = (
     )""",
     "CREATE INDEX documents_by_id ON documents (id)",
     "CREATE TABLE removals (change INTEGER PRIMARY KEY, number INTEGER NOT NULL)",
+    # A random witness for each transaction that changed documents, under its last change.
+    "CREATE TABLE history (change INTEGER PRIMARY KEY, witness INTEGER NOT NULL)",
     # Every wording of a document that was ever offered, so that an old one is known and changes nothing.
     "CREATE TABLE versions (fingerprint INTEGER PRIMARY KEY, number INTEGER NOT NULL, current INTEGER NOT NULL)",
     "CREATE INDEX versions_by_number ON versions (number)",

@@ -174,7 +174,7 @@ def _index(store: "Library") -> None:
     """Now, so that cron pays for it and the app opens at once."""
     from upwell.corpus import Corpus
 
-    Corpus.from_library(store.folder, progress=show_progress)
+    Corpus.from_library(store, progress=show_progress)
 
 
 def _try_adding(step: Callable[[], "Added"]) -> bool:

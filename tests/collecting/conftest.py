@@ -1,0 +1,1 @@
+from collecting_fixtures import eutils, library, server  # noqa: F401

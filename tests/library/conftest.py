@@ -1,0 +1,1 @@
+from collecting_fixtures import library  # noqa: F401

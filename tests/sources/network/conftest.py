@@ -1,0 +1,1 @@
+from collecting_fixtures import eutils, server  # noqa: F401
