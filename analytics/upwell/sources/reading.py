@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -15,7 +16,9 @@ from upwell.sources.options import ReadOptions
 from upwell.text.cleaning import one_line
 
 _HEAD_BYTES = limits.MEGABYTE
-UNKNOWN_ENCODING = "its text is not UTF-8, UTF-16 or Windows-1252 throughout; name its character set with --encoding"
+# Any bytes decode as Windows-1252, but Western text has no long runs of accents, nor UTF-8's sequences.
+_NOT_WESTERN = re.compile(rb"([\xa1-\xff])(?!\1)[\xa1-\xff]{3}|\xc3[\xa0-\xbf]|\xe2\x80")
+UNKNOWN_ENCODING = "its character set is unusual, or changes partway; name it with --encoding, as in --encoding cp1252"
 
 
 class Unreadable(InputError):
@@ -96,15 +99,24 @@ class Reading:
             yield block
 
     def text(self, what: str, limit: int) -> str:
-        return self.content(what, limit).decode(self._known_encoding()).lstrip("\ufeff")
+        return self._checked(self.content(what, limit).decode(self._known_encoding(), self._on_bad_bytes()))
 
     def lines(self) -> Iterator[str]:
         """With their ends, all as newlines. Files joined by `cat` have byte-order marks on later lines too."""
-        with io.TextIOWrapper(self.stream, self._known_encoding()) as text:
+        with io.TextIOWrapper(self.stream, self._known_encoding(), self._on_bad_bytes()) as text:
             while line := text.readline(limits.RECORD):
                 if len(line) == limits.RECORD:
                     raise too_large("a line", limits.RECORD)
-                yield line.lstrip("\ufeff")
+                yield self._checked(line)
+
+    def _checked(self, text: str) -> str:
+        if self.options.encoding and "\ufffd" in text:
+            self.losses.remark(f"some characters are not {self.options.encoding} and were lost")
+        return text.lstrip("\ufeff")
+
+    def _on_bad_bytes(self) -> str:
+        """Once the user has named the character set, a stray byte no longer stops the file."""
+        return "replace" if self.options.encoding else "strict"
 
     def _known_encoding(self) -> str:
         if not self.encoding:
@@ -119,6 +131,6 @@ def encoding_of(head: bytes) -> str | None:
         from charset_normalizer import from_bytes
 
         # Left to choose among all character sets, it reads Windows-1252's "5 µg" as Chinese.
-        match = from_bytes(head, cp_isolation=["utf_16", "cp1252"]).best()
+        match = from_bytes(head, cp_isolation=["utf_16"] if _NOT_WESTERN.search(head) else ["utf_16", "cp1252"]).best()
         return match.encoding if match else None
     return "utf-8"

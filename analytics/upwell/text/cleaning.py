@@ -9,6 +9,7 @@ _PLAIN_BYTES = b"\n" + bytes(range(0x20, 0x7F))
 _ESCAPE_SEQUENCE = re.compile(
     r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b[ -/]*[0-~]"
 )
+_PIECE = re.compile(r"(?s).{1,200}[^\x00-\x7f]{0,200}")  # composing a long run of accents takes quadratic time
 _CONTROLS = [*range(0x20), *range(0x7F, 0xA0)]
 _DIRECTION_MARKS = [0x61C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
 _INVISIBLE = [0xAD, 0x200B, 0x2060, 0xFEFF, 0xFFFE, 0xFFFF]  # not the joiners, which emoji and Persian need
@@ -65,7 +66,9 @@ def printable(text: str) -> str:
         text = text.replace("\r\n", "\n")
     for character in _REPLACEMENTS.keys() & unusual:
         text = text.replace(character, _REPLACEMENTS[character])
-    return unicodedata.normalize("NFC", text)
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    return "".join(unicodedata.normalize("NFC", piece) for piece in _PIECE.findall(text))
 
 
 def one_line(text: str) -> str:

@@ -29,8 +29,18 @@ def test_the_fullest_text_is_taken_as_plain_text():
 
 
 def test_a_bare_less_than_sign_loses_nothing():
-    document = only(rss("<title>Trial</title><description>It worked (p < 0.05) in all.</description>"))
-    assert document.text == "It worked (p < 0.05) in all."
+    document = only(rss("<title>Trial</title><description>It worked (p < 0.05) if x<y in all.</description>"))
+    assert document.text == "It worked (p < 0.05) if x<y in all."
+
+
+def test_an_emoji_written_as_two_halves_does_not_stop_the_feed():
+    assert only(rss("<title>Flu &#55357;&#56887; &#xD83D;&#xDE37; jabs</title>")).title == "Flu jabs"
+
+
+def test_a_caption_is_the_text_only_when_there_is_no_other():
+    caption = '<media:description xmlns:media="http://search.yahoo.com/mrss/">A long caption</media:description>'
+    feed = parse_feed(rss(f"<description>Text</description>{caption}", f"<title>Video</title>{caption}"))
+    assert [document.text for document in feed.documents] == ["Text", "A long caption"]
 
 
 def test_links_resolve_without_the_feeds_password_and_are_web_links_only():

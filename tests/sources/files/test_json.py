@@ -21,6 +21,7 @@ SECOND = {"id": 2, "title": "Flu", "date": 1709649000}
         json.dumps({"response": {"total": 2, "found": [FIRST, SECOND]}}),
         json.dumps({"hits": {"hits": [{"_source": FIRST}, {"_source": SECOND}]}}),
         json.dumps({"1": FIRST, "2": SECOND}),
+        json.dumps({key: {"0": FIRST[key], "1": SECOND[key]} for key in FIRST}),
         f"{json.dumps({'data': [FIRST]})}\n{json.dumps({'data': [SECOND]})}\n",
     ],
 )

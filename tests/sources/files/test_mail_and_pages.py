@@ -70,6 +70,11 @@ def test_pages(read, name, content):
     assert (document.title, document.text, document.date.iso()) == ("Mumps", "Nine ill, p < 0.05.", "2024-03-05")
 
 
+def test_deep_html_is_read_whole_or_refused(read):
+    assert read.one("<html>" + "<div>" * 1000 + "Nine ill", "a.html").text == "Nine ill"
+    assert "nested" in read.refusal("<html><p>One</p>" + "<div>" * 5000 + "Nine ill", "a.html")
+
+
 def test_prose_with_a_heading_is_no_table(read):
     assert read.one("Mumps\n\nAbstract\n\nNine ill, two in hospital.", "a.txt").date is None
 

@@ -27,9 +27,16 @@ def test_usual_character_sets(read, encoding):
     ],
 )
 def test_another_character_set_must_be_named(read, encoding, title):
-    content = f"date,title\n2024-03-05,{title}\n".encode(encoding)
+    content = ("date,title\n" + "2024,A plain headline\n" * 300 + f"2024,{title}\n").encode(encoding)
     assert "--encoding" in read.refusal(content)
-    assert read.one(content, encoding=encoding).title == title
+    assert read(content, encoding=encoding)[-1].title == title
+
+
+def test_one_bad_byte_does_not_turn_utf_8_into_windows_1252(read):
+    content = TABLE.encode() + b"2024,A plain headline\n" * 300 + b"2024,Cut \xe9\n"
+    assert "--encoding" in read.refusal(content)
+    assert read(content, encoding="utf-8")[0].title == "Café gives 5 µg doses"
+    assert "some characters are not utf-8" in read.reports[0]
 
 
 def test_an_unknown_character_set_is_wrong_usage(read):

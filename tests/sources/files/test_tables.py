@@ -22,6 +22,7 @@ def dated(*dates):
         'title, text, date of report\r"Mumps", "Nine ill", 45356\r',
         "year,month,day,title,text\n2024,3,5,Mumps,Nine ill\nyear,month,day,title,text\n",
         "Article Title,Abstract,Publication Date,Publication Year\nMumps,Nine ill,MAR 5,2024\n",
+        "title,text,published,created_at\nMumps,Nine ill,TRUE,2024-03-05\n",
         "Titel;Inhalt;Datum\nMumps;Nine ill;05.03.2024\n",
         "title,text,summary,published,updated\nMumps,,Nine ill,,2024-03-05\n",
     ],
@@ -127,9 +128,10 @@ def test_any_written_table_reads_back(shared_read, rows, separator, quoting):
     assert [(d.title, d.text) for d in shared_read(out.getvalue())] == [(one_line(a), clean(b)) for a, b in rows]
 
 
-def workbook(**sheets):
+def workbook(merged="", **sheets):
     """The least that is an .xlsx file. A sheet maps cell references to values."""
     relation = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    merges = merged and f'<mergeCells><mergeCell ref="{merged}"/></mergeCells>'
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         listed = "".join(f'<sheet name="{name}" r:id="{name}"/>' for name in sheets)
@@ -145,7 +147,9 @@ def workbook(**sheets):
                 f'<row><c r="{ref}" t="{"str" if isinstance(value, str) else "n"}"><v>{value}</v></c></row>'
                 for ref, value in cells.items()
             )
-            archive.writestr(f"xl/worksheets/{name}.xml", f"<worksheet><sheetData>{rows}</sheetData></worksheet>")
+            archive.writestr(
+                f"xl/worksheets/{name}.xml", f"<worksheet><sheetData>{rows}</sheetData>{merges}</worksheet>"
+            )
     return content.getvalue()
 
 
@@ -159,6 +163,11 @@ def test_every_sheet_with_a_header_is_read(read):
     assert 'skipped 1 sheet with no title or text column ("Cover")' in read.reports[0]
     assert read.one(content, sheet="march").id == "7"
     assert '"Cover", "March", "April"' in read.refusal(content, sheet="May")
+
+
+def test_a_merged_date_belongs_to_each_of_its_rows(read):
+    content = workbook("A2:A3", Data={"A1": "Date", "B1": "Title", "A2": 45356, "B2": "Mumps", "B3": "Flu"})
+    assert read.dates(content) == ["2024-03-05"] * 2
 
 
 def test_a_far_off_cell_is_refused_before_it_takes_the_memory(read):

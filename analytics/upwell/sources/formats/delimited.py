@@ -47,7 +47,7 @@ def _best_header(reading: Reading) -> tuple[Header, str] | None:
 def _top_rows(reading: Reading, separator: str) -> list[tuple[int, Cells]]:
     """Line by line, so that a stray quote in a title above the header cannot swallow it."""
     rows: list[tuple[int, Cells]] = []
-    for number, line in zip(range(1, ROWS_SEARCHED), io.StringIO(reading.head_text, newline=None), strict=False):
+    for number, line in zip(range(1, ROWS_SEARCHED + 1), io.StringIO(reading.head_text, newline=None), strict=False):
         with suppress(csv.Error):
             rows.append((number, next(csv.reader([line], delimiter=separator, skipinitialspace=True))))
     return rows

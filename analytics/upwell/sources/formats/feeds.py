@@ -21,6 +21,11 @@ from upwell.text.cleaning import field_text, one_line, plain_text
 
 _NO_FEED = "it is not an RSS, Atom or JSON feed; look for the site's feed link"
 _ENTITY_VALUE = re.compile(rb"""<!ENTITY\s[^"'<>]*+(?:"([^"]*)|'([^']*))""")
+_REPAIRS = (  # of what feedparser would get wrong
+    (re.compile(rb"&#(?:[xX][dD][89a-fA-F]\w\w|55[3-9]\d\d|56\d{3}|57[0-3]\d\d);"), b""),  # halves of an emoji
+    (re.compile(rb"<(?=[A-Za-z][^<>\"']*+<)"), b"&lt;"),  # "x<y", taken for a tag
+    (re.compile(rb"(</?media:)description"), rb"\1caption"),  # a photo's caption, taken for the article
+)
 _FEED_END = re.compile(rb"</(?:\w+:)?(?:rss|feed|rdf|channel)\s*>", re.IGNORECASE)
 
 
@@ -73,9 +78,9 @@ def _xml_feed(content: bytes, base_url: str, charset: str | None) -> tuple[str, 
     try:
         # A stream, since it would open bytes that look like a path. Its sanitiser would drop "<IBM>" as a tag.
         parsed = feedparser.parse(
-            io.BytesIO(content.lstrip()), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
+            io.BytesIO(_repaired(content)), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
         )
-    except (ValueError, OverflowError, AssertionError, LookupError):  # as on the reference "&#xD800;"
+    except (ValueError, OverflowError, AssertionError, LookupError):  # as on the reference "&#99999999;"
         raise Unreadable("its XML is too broken to read; ask its publisher to correct it") from None
     if not parsed.get("version"):
         raise Unreadable(_NO_FEED)
@@ -90,6 +95,12 @@ def _check_entities(content: bytes) -> None:
     is_nested = any(re.search(rb"&(?!#\w+;$)", value) for value in values)
     if is_nested or max(map(len, values), default=0) * content.count(b"&") > limits.RECORD:
         raise Unreadable("it defines XML entities that multiply its size; ask its publisher for a feed without them")
+
+
+def _repaired(content: bytes) -> bytes:
+    for pattern, replacement in _REPAIRS:
+        content = pattern.sub(replacement, content)
+    return content.lstrip()
 
 
 def _title(element: Any) -> str:
@@ -112,7 +123,7 @@ def _xml_entry(entry: Any, base_url: str) -> Undated:
     document = Document(
         id=one_line(fields.get("id", "")),
         title=_title(entry),
-        text=max(map(_text, bodies), key=len),
+        text=max(map(_text, bodies), key=len) or field_text(as_text(fields.get("media_caption"))),
         source=_title(fields.get("source", {})) or one_line(fields.get("source", {}).get("title", "")),
         url=_resolved(link, base_url),
         authors=name_list(field_text(author.get("name", "")) for author in fields.get("authors", [])),

@@ -74,7 +74,7 @@ def _records(values: Iterable[tuple[int, Any]], reading: Reading, unit: str) -> 
     for number, value in values:
         if not isinstance(value, dict):
             reading.losses.skipped(unit, "with no JSON object", f"{unit} {number}")
-        elif "text" in value and not is_dotted:
+        elif type(value.get("text")) is str and not is_dotted:
             yield number, value
         else:
             wrapped = _wrapped_records(value, chosen, _DEEPEST_WRAPPER)
@@ -87,6 +87,8 @@ def _wrapped_records(wrapper: Row, chosen: dict[str, str], depth: int) -> list[R
     """The longest list of records inside an API's answer, such as {"total": 2, "articles": [...]}."""
     inner = {key: value for key, value in wrapper.items() if isinstance(value, list | dict)}
     if inner and names_words(wrapper, chosen):
+        if all(isinstance(column, dict) and "".join(column).isdigit() for column in wrapper.values()):  # from pandas
+            return [{name: column.get(row) for name, column in wrapper.items()} for row in next(iter(inner.values()))]
         inner = {key: value for key, value in inner.items() if _LIST_NAMES.fullmatch(key)}
     elif len(inner) > 1 and all(isinstance(value, dict) and names_words(value, chosen) for value in wrapper.values()):
         return [{"id": key, **record} for key, record in wrapper.items()]

@@ -8,7 +8,7 @@ from upwell.document import Document
 from upwell.sources import limits
 from upwell.sources.date_column import settle_dates
 from upwell.sources.formats.columns import find_columns
-from upwell.sources.reading import Reading
+from upwell.sources.reading import Reading, Unreadable
 from upwell.sources.records import name_list
 from upwell.text.cleaning import clean, one_line, plain_text
 from upwell.text.dates import parse_date
@@ -96,7 +96,10 @@ def _fields(lines: str) -> Fields:
 def _html(content: str) -> Fields:
     from lxml import etree
 
-    page = etree.fromstring(content.encode(), etree.HTMLParser(encoding="utf-8", no_network=True))
+    parser = etree.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True)
+    page = etree.fromstring(content.encode(), parser)
+    if "RESOURCE_LIMIT" in str(parser.error_log):
+        raise Unreadable("its HTML is nested over 2,000 levels deep; save the page as text")
     if page is None:
         return {"text": ""}
     fields = {}

@@ -30,7 +30,9 @@ def read_rows(rows: Iterable[tuple[int, Row]], reading: Reading, unit: str) -> I
 
 
 def no_text_column(names: Iterable[str]) -> NoDocuments:
-    return NoDocuments(f"it has no title or text column among {_listed(names)}; name one with --text-column")
+    return NoDocuments(
+        f"it has no title or text column among {_listed(names)}; name one with --text-column, or add a header row"
+    )
 
 
 def check_named_columns(reading: Reading, found: Iterable[str], names: Iterable[str]) -> None:
@@ -112,6 +114,7 @@ _TEXT_READERS: dict[str, Callable[[str], str]] = {
     "title": lambda text: one_line(field_text(text) if "&" in text or "<" in text else text),
     "text": field_text,
     "id": lambda text: one_line(text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text),
+    "date": lambda text: "" if text.lower() in ("true", "false") else one_line(text),  # "published" may be a flag
     "doi": doi_in,
     "pmid": pmid_in,
 }

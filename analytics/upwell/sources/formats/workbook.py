@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported, PasswordError, SheetVisibleEnum
 
 from upwell.document import Document
 from upwell.sources import limits
@@ -68,7 +68,7 @@ def _rows(workbook: CalamineWorkbook, reading: Reading) -> Iterator[tuple[int, R
     headless: list[tuple[int, Cells]] = []
     any_read = False
     for name in names:
-        cells = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        cells = _cells(workbook, name)
         top = list(islice(_numbered(cells), ROWS_SEARCHED))
         header = find_header(top, reading)
         # A cover sheet may well have a lone cell that says "Summary".
@@ -80,6 +80,19 @@ def _rows(workbook: CalamineWorkbook, reading: Reading) -> Iterator[tuple[int, R
             reading.losses.skipped("sheet", "with no title or text column", quoted(name))
     if headless and not any_read:
         raise no_header(headless, reading)
+
+
+def _cells(workbook: CalamineWorkbook, name: str) -> list[list[Any]]:
+    """A date or source merged down several rows belongs to each of them."""
+    try:
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # .ods
+        return workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+    cells = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges:
+        for row in cells[top + 1 : bottom + 1]:
+            row[left : left + 1] = cells[top][left : left + 1]
+    return cells
 
 
 def _numbered(rows: list[list[Any]]) -> Iterator[tuple[int, Cells]]:
