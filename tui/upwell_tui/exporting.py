@@ -2,12 +2,14 @@
 
 import os
 import re
+import string
 import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import TextIO
+from urllib.parse import quote
 
 from upwell.document import Document
 from upwell.errors import UpwellError, UsageError
@@ -31,13 +33,17 @@ def headline(document: Document) -> str:
     return document.title or " ".join(document.text[:_LONGEST_HEADLINE].split())
 
 
-def markdown_link(text: str, url: str) -> str:
-    """Only a web address becomes a link."""
-    label = escape_markdown(" ".join(text.split()) or url)
+def web_link(url: str, *, ascii: bool = False) -> str:
+    """Nothing, unless it is a web address."""
     if not url.lower().startswith(("http://", "https://")):
-        return label
-    target = _BREAKS_A_LINK.sub(lambda found: "".join(f"%{byte:02X}" for byte in found[0].encode()), url)
-    return f"[{label}]({target})"
+        return ""
+    return quote(url, safe=string.punctuation) if ascii else url
+
+
+def markdown_link(text: str, url: str) -> str:
+    label = escape_markdown(" ".join(text.split()) or url)
+    target = _BREAKS_A_LINK.sub(lambda found: quote(found[0]), web_link(url))
+    return f"[{label}]({target})" if target else label
 
 
 def write_documents(documents: Iterable[Document], output_format: str, out: TextIO) -> None:

@@ -37,8 +37,8 @@ class Line:
 
     @classmethod
     def first(cls, now: datetime) -> "Line":
-        """Nothing has been seen."""
-        return cls(0, now - A_DAY)
+        """Nothing has been seen; the last few days are news."""
+        return cls(0, now - _RECENT_DAYS[0] * A_DAY)
 
     @classmethod
     def loaded(cls, saved: list[Any]) -> "Line":

@@ -14,9 +14,10 @@ class Likeness(NamedTuple):
 
 def resemblance(story: Likeness, earlier: Likeness) -> float:
     """Zero for another story. It is the same one if half of the smaller's documents are in the other, or if the two
-    lead with the same term, or share two of their first three."""
+    share two of their first three terms. One term is enough only with a shared document: measles in a second town
+    is a second story."""
     shared = len(set(story.numbers) & set(earlier.numbers)) / max(min(len(story.numbers), len(earlier.numbers)), 1)
     own, other = ([term.casefold() for term in terms[:_LEADING_TERMS]] for terms in (story.terms, earlier.terms))
     common = len(set(own) & set(other))
-    is_same = shared >= _SHARED_DOCUMENTS or common >= 2 or (common and own[0] == other[0])
+    is_same = shared >= _SHARED_DOCUMENTS or common >= 2 or (shared and own[:1] == other[:1])
     return shared + common / _LEADING_TERMS if is_same else 0.0
