@@ -84,7 +84,7 @@ class Corpus:
         from upwell.library import Library
 
         opened = library if isinstance(library, Library) else Library.open(library_folder(library))
-        index, change = library_index(opened, progress, isolate)
+        index, change, _ = library_index(opened, progress, isolate)
         return cls(index, [], opened, change)
 
     @property

@@ -8,7 +8,7 @@ import numpy as np
 from upwell.arrays import Floats, locate
 from upwell.corpus.related import correlator
 from upwell.corpus.selection import Selection, Term
-from upwell.corpus.terms import first_scored_bin, rank_terms
+from upwell.corpus.terms import rank_terms
 from upwell.errors import UsageError
 from upwell.index.timeline import Timeline
 from upwell.progress import Progress, silent
@@ -82,7 +82,7 @@ def rank_groups(
     table = np.array([grouping.aggregate(correlate.counts.take(own).dense(), aggregate) for own in members])
     table = np.minimum(table, timeline.volume)
     numbers = np.arange(len(members), dtype=np.uint64)
-    peaks = dense_peaks(statistic, numbers, table, timeline.volume, window, first_scored_bin(selection, timeline))
+    peaks = dense_peaks(statistic, numbers, table, timeline.volume, window, selection.first_scored_bin(timeline))
     groups = [
         Group(selection.name(correlate.counts.keys[members[number]]), score, peak, count, expected, table[number])
         for number, score, peak, count, expected in zip(*(column.tolist() for column in peaks.best(top)), strict=True)

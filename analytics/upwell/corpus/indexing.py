@@ -55,11 +55,11 @@ def library_index(library: "Library", progress: Progress, isolate: bool) -> stor
     folder, stamp = library.folder / "index", f"{library.identity} {TOKENISER_VERSION} {model_stamp()}"
     try:
         stored = store.load(folder, stamp)
-        if stored.change == library.last_change():
+        if stored.change == library.last_change() and _is_same_history(stored, library):
             return stored
         with store.writing(folder, progress):
             stored = store.load(folder, stamp)
-            if stored.change > library.last_change():  # the database was restored from a backup
+            if not _is_same_history(stored, library):
                 stored = store.save(folder, stamp, store.Stored(Index(), 0))
             return _catch_up(stored, library, lambda grown: store.save(folder, stamp, grown), progress, isolate)
     except OSError as error:
@@ -67,6 +67,12 @@ def library_index(library: "Library", progress: Progress, isolate: bool) -> stor
             f"The index in {folder} cannot be written ({error.strerror or error}); your documents are safe, "
             "so free some space or fix the folder's permissions, and try again."
         ) from error
+
+
+def _is_same_history(stored: store.Stored, library: "Library") -> bool:
+    """False once the database has been restored from a backup, when its numbers may name other documents."""
+    is_within = stored.change <= library.last_change()
+    return not stored.change or (is_within and stored.witness == library.witness(stored.change))
 
 
 def _catch_up(
@@ -93,7 +99,7 @@ def _catch_up(
         index = without(stored.index, numbers)
         if segment is not None:
             index = appended(index, segment, library.documents)
-        stored = save(store.Stored(compacted(index), change))
+        stored = save(store.Stored(compacted(index), change, library.witness(change)))
         progress("Indexing", min(change - first, behind), behind)
     return stored
 

@@ -17,7 +17,7 @@ from upwell.surprise.correlation import Correlator, standardised
 from upwell.surprise.statistics import likelihood
 from upwell.text.terms import lengths_of
 from upwell.text.tokens import tokenise
-from upwell.text.words import read_word
+from upwell.text.words import folded_words
 
 _FEWEST_BINS = 3
 _DOCUMENTS_FOR_EACH_COUNT = 10_000  # in a large corpus, the very rare terms correlate with anything by chance
@@ -108,22 +108,18 @@ def related_in_documents(
 def _described(
     selection: Selection, term: Term, keys: Keys, correlations: Floats, counted: Flags, top: int
 ) -> list[Related]:
-    """Phrases that only add to the term itself, or to a word listed above, are passed over unless all are wanted."""
+    """Terms that repeat a word of the term itself, or of one listed above, are passed over unless all are wanted."""
     found = selection.index.lookup(keys, counted)
     together = found.where(np.isin(found.rows, selection.rows_of([term], counted))).sizes
     related: list[Related] = []
-    listed = _folded_words(term.text)
+    listed = folded_words(term.text)
     step = 2 * top or len(keys) or 1
     for start in range(0, len(keys), step):
         for n, other in enumerate(selection.name(keys[start : start + step]), start):
-            words = _folded_words(other.text)
-            if not top or len(words) == 1 or not words & listed:
+            words = folded_words(other.text)
+            if not top or not words & listed:
                 related.append(Related(other, float(correlations[n]), int(together[n]), int(found.sizes[n])))
                 listed |= words
         if len(related) >= top:
             break
     return related[: top or None]
-
-
-def _folded_words(text: str) -> set[str]:
-    return {read_word(word)[0] for word in text.replace("-", " ").split()}

@@ -124,6 +124,13 @@ class Selection:
             ("timeline", width, history), lambda: build_timeline(self.index, flags, self.zone, width)
         )
 
+    def first_scored_bin(self, timeline: Timeline) -> int:
+        first = timeline.first_bin_from(self.since)
+        if first == len(timeline):
+            last = timeline.label(len(timeline) - 1)
+            raise TooLittleDataError(f"No document is dated in that period (the last is of {last}); look further back.")
+        return first
+
     def why_empty(self) -> str:
         if len(self.corpus):
             return "No document passes the filters; loosen them."

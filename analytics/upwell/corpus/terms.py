@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from upwell.arrays import Floats, Ints
+from upwell.corpus.bursting import search
 from upwell.corpus.selection import Selection, Term
+from upwell.corpus.wording import whole_terms
 from upwell.errors import TooLittleDataError
 from upwell.index.counts import Counts
 from upwell.index.timeline import Timeline
@@ -17,6 +19,7 @@ from upwell.surprise.peaks import Peaks, choose_window, find_peaks, over_time
 from upwell.surprise.topicality import topicality
 
 MIN_COUNT = 3
+_NAMED_FOR_EACH_SHOWN = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,18 +38,8 @@ class RankedTerm:
 @dataclass(frozen=True, eq=False)
 class Ranking:
     timeline: Timeline
-    window: int
+    window: int | None  # the burst statistic has several, unless the user sets one
     terms: list[RankedTerm]
-
-
-def first_scored_bin(selection: Selection, timeline: Timeline) -> int:
-    first = timeline.first_bin_from(selection.since)
-    if first == len(timeline):
-        last = timeline.label(len(timeline) - 1)
-        raise TooLittleDataError(
-            f"No document is dated in that period: the last bin is {last}; try an earlier --since."
-        )
-    return first
 
 
 def rank_terms(
@@ -54,14 +47,31 @@ def rank_terms(
 ) -> Ranking:
     """The `top` most surprising terms (0 is all) that are in three documents or more."""
     if scoring.statistic == BURST:
-        scoring = Scoring("likelihood", scoring.bin, scoring.window)
+        return _rank_bursts(selection, scoring, top, progress)
     timeline = selection.timeline(scoring.width)
     window = choose_window(timeline, scoring.window)
-    first_bin = first_scored_bin(selection, timeline)
+    first_bin = selection.first_scored_bin(timeline)
     peaks = paper_peaks(selection, timeline, scoring.statistic, window, first_bin, top, progress, words_only)
     columns = (peaks.score, peaks.bin, peaks.count, peaks.expected)
     terms = map(RankedTerm, selection.name(peaks.keys), *(column.tolist() for column in columns))
     return Ranking(timeline, window, list(terms))
+
+
+def _rank_bursts(selection: Selection, scoring: Scoring, top: int, progress: Progress) -> Ranking:
+    """Each term at its best burst. Unless all are wanted, a phrase stands for the fragments that it explains."""
+    done = search(selection, scoring, progress)
+    bursts, scores = done.found.bursts, done.found.scores
+    order = np.lexsort((bursts.keys, -scores.round(9)))
+    order = order[np.sort(np.unique(bursts.keys[order], return_index=True)[1])][: _NAMED_FOR_EACH_SHOWN * top or None]
+    terms = selection.name(bursts.keys[order])
+    shown = whole_terms(terms, bursts.count[order].tolist())[:top] if top else range(len(terms))
+    ranked = []
+    for burst, term in ((order[n], terms[n]) for n in sorted(shown)):
+        peak = int(done.timeline.counts(done.found.documents.rows_of(burst)).argmax())
+        ranked.append(
+            RankedTerm(term, float(scores[burst]), peak, int(bursts.count[burst]), float(bursts.expected[burst]))
+        )
+    return Ranking(done.timeline, scoring.window, ranked)
 
 
 def paper_peaks(

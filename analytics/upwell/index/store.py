@@ -12,13 +12,14 @@ from upwell.index.core import Index
 from upwell.index.segment import Segment
 from upwell.progress import Progress
 
-_LAYOUT_VERSION = 1
+_LAYOUT_VERSION = 2
 _STATE, _LOCK = "state", "lock"
 
 
 class Stored(NamedTuple):
     index: Index
     change: int  # the last change to the library that it holds
+    witness: int = 0  # tells that change from one of the same number in a restored backup
 
 
 def load(folder: Path, stamp: str) -> Stored:
@@ -27,7 +28,8 @@ def load(folder: Path, stamp: str) -> Stored:
         header, arrays, _ = read_arrays(folder / _STATE, verify=True)
         if (header["layout"], header["stamp"]) == (_LAYOUT_VERSION, stamp):
             segments = tuple(_open_segment(folder, *file) for file in header["segments"])
-            return Stored(Index(segments, arrays["alive"].copy(), arrays["cluster"].copy()), header["change"])
+            index = Index(segments, arrays["alive"].copy(), arrays["cluster"].copy())
+            return Stored(index, header["change"], header["witness"])
     return Stored(Index(), 0)
 
 
@@ -57,14 +59,15 @@ def save(folder: Path, stamp: str, stored: Stored) -> Stored:
         segment.release()
         segments.append(segment)
     files = [segment.file for segment in segments if segment.file]
-    header = {"layout": _LAYOUT_VERSION, "stamp": stamp, "change": stored.change, "segments": files}
+    header = {"layout": _LAYOUT_VERSION, "stamp": stamp, "segments": files}
+    header |= {"change": stored.change, "witness": stored.witness}
     write_arrays(folder / _STATE, header, {"alive": stored.index.alive, "cluster": stored.index.cluster})
     in_use = {name for name, _, _ in files}
     for path in folder.iterdir():
         if path.suffix in (".segment", ".partial") and path.name not in in_use:
             with suppress(PermissionError):  # Windows keeps a file that a reader has mapped
                 path.unlink()
-    return Stored(Index(tuple(segments), stored.index.alive, stored.index.cluster), stored.change)
+    return stored._replace(index=Index(tuple(segments), stored.index.alive, stored.index.cluster))
 
 
 @contextmanager

@@ -18,6 +18,7 @@ _MONDAY = -3 * DAY
 _PRECISION_SECONDS = np.array([0, DAY, Span(1, "mo").seconds, Span(1, "y").seconds])
 _ENOUGH_BINS, _TOO_MANY_BINS, _ENOUGH_DOCUMENTS_A_BIN = 14, 400, 10
 _PLACEABLE_SHARE = 0.6
+_FEWEST_DAYS = 5
 
 
 def local_times(index: Index, rows: Ints, zone: tzinfo) -> Ints:
@@ -125,6 +126,16 @@ def build_timeline(index: Index, chosen: Flags, zone: tzinfo, width: Span | None
 def usable_widths(vagueness: Ints) -> list[Span]:
     """The widths, narrowest first, into which most of these dates can be placed."""
     return [width for width in WIDTHS if np.mean(vagueness <= width.seconds) >= _PLACEABLE_SHARE]
+
+
+def finest_width(index: Index, chosen: Flags) -> Span | None:
+    """Days, or whatever coarser width the dates need; None where those give too few bins, and the choice is open."""
+    rows = np.flatnonzero(chosen & index.dated)
+    if not len(rows):
+        return None
+    width = next((w for w in usable_widths(_PRECISION_SECONDS[index.column("precision")[rows]]) if w.unit != "h"), None)
+    days = index.column("time")[rows] // DAY
+    return None if width == Span(1, "d") and days.max() - days.min() < _FEWEST_DAYS else width
 
 
 def choose_width(times: Ints, vagueness: Ints) -> Span:

@@ -9,23 +9,27 @@ from enum import IntFlag
 import numpy as np
 from numpy.typing import NDArray
 
-from upwell.arrays import expand_ranges
+from upwell.arrays import Ints, expand_ranges
 from upwell.text.capitals import calm, is_all_capitals
 from upwell.text.chunks import BREAK, PERIOD, split_chunk
-from upwell.text.sentences import last_sentence
+from upwell.text.sentences import before_credits, last_sentence
 from upwell.text.wordlists import ABBREVIATIONS, LETTERED
 from upwell.text.words import LETTER, Role, read_word, stable_hash
 
 # Raise it whenever the same text would give other keys: indexes and backgrounds record it.
 TOKENISER_VERSION = 1
-LEAD_TOKENS = 60
+LEAD_TOKENS = 100
+_FEWEST_FIGURES_IN_A_TABLE = 4
 _MOST_REMEMBERED_CHUNKS = 600_000
 _BREAK_ID, _PERIOD_ID, _ARTICLE_ID = 0, 1, 2
 _LETTERED = np.array([stable_hash(word) for word in LETTERED], np.uint64)
 
 
 class Section(IntFlag):
-    """Where in a document a term stands. BODY is all of the text, its lead and last sentence included."""
+    """Where in a document a term stands. BODY is all of the text, its last sentence included.
+
+    LEAD is where a document says what it is about: the title and the opening of the text, without credits or tables.
+    """
 
     TITLE = 1
     LEAD = 2
@@ -33,7 +37,12 @@ class Section(IntFlag):
     LAST_SENTENCE = 8
 
 
-_PART_SECTIONS = np.array([Section.TITLE, Section.BODY, Section.BODY | Section.LAST_SENTENCE, Section.BODY], np.uint8)
+# The parts of a document: title, its credits, the text before its last sentence, that sentence, and what follows it.
+_PART_SECTIONS = np.array(
+    [Section.TITLE | Section.LEAD, Section.TITLE, Section.BODY, Section.BODY | Section.LAST_SENTENCE, Section.BODY],
+    np.uint8,
+)
+_PARTS = len(_PART_SECTIONS)
 
 
 @dataclass(frozen=True)
@@ -105,15 +114,15 @@ def tokenise(documents: Iterable[tuple[str, str]]) -> Tokens:
     token_ends = np.cumsum(sizes, dtype=np.int64)[part_ends - 1]
     part_sizes = np.diff(token_ends, prepend=0)
     parts = np.repeat(np.arange(len(part_sizes), dtype=np.int32), part_sizes)
-    sections = np.repeat(np.tile(_PART_SECTIONS, len(part_sizes) // 4), part_sizes)
-    text_starts = token_ends[0::4]
-    sections[expand_ranges(text_starts, np.minimum(token_ends[3::4] - text_starts, LEAD_TOKENS))] |= Section.LEAD.value
-
+    sections = np.repeat(np.tile(_PART_SECTIONS, len(part_sizes) // _PARTS), part_sizes)
     form_roles = np.array(lexicon.roles)
+    text_starts, text_ends = token_ends[1::_PARTS], token_ends[3::_PARTS]
+    sections[_prose_openings(text_starts, text_ends, forms, form_roles)] |= Section.LEAD.value
+
     periods = np.flatnonzero(forms == _PERIOD_ID)
     if len(inner := periods[form_roles[forms[periods + 1]] & Role.LOWER_CASE.value > 0]):
         forms, parts, sections = (np.delete(column, inner) for column in (forms, parts, sections))
-    hashes, roles, owners = np.array(lexicon.hashes)[forms], form_roles[forms], parts >> 2
+    hashes, roles, owners = np.array(lexicon.hashes)[forms], form_roles[forms], parts // _PARTS
 
     articles = np.flatnonzero(forms == _ARTICLE_ID)
     roles[articles[np.isin(hashes[articles - 1], _LETTERED)]] = LETTER
@@ -125,7 +134,7 @@ def tokenise(documents: Iterable[tuple[str, str]]) -> Tokens:
 def _number_chunks(
     documents: Iterable[tuple[str, str]], lexicon: _Lexicon
 ) -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.bool_]]:
-    """Each document is four parts, each closed by a break: title, text before its last sentence, that, and the rest."""
+    """The chunks of all parts, each closed by a break; where each part ends; and which were in capitals."""
     chunks: list[int] = []
     part_ends, shouted = [], []
     number_of, closing = lexicon.__getitem__, lexicon["|"]
@@ -136,12 +145,26 @@ def _number_chunks(
         if shouted_title:
             title = calm(title, "" if shouted_text else text)
         start, end = last_sentence(text) if text else (0, 0)
-        for part in (title, text[:start], text[start:end], text[end:]):
+        credits = before_credits(title)
+        for part in (title[:credits], title[credits:], text[:start], text[start:end], text[end:]):
             chunks += map(number_of, part.replace("\n\n", " | ").split())
             chunks.append(closing)
             part_ends.append(len(chunks))
-        shouted += [shouted_title, shouted_text, shouted_text, shouted_text]
+        shouted += [shouted_title, shouted_title, shouted_text, shouted_text, shouted_text]
     return np.array(chunks, np.int32), np.array(part_ends, np.int64), np.array(shouted, bool)
+
+
+def _prose_openings(starts: Ints, ends: Ints, forms: Ints, form_roles: Ints) -> Ints:
+    """The first tokens of each text, unless they are a table: full of figures, and short of function words."""
+    sizes = np.minimum(ends - starts, LEAD_TOKENS)
+    positions = expand_ranges(starts, sizes)
+    roles, firsts = form_roles[forms[positions]], np.cumsum(sizes) - sizes
+    figures, grammar, words = (
+        np.add.reduceat(roles & role.value > 0, firsts, dtype=np.int32)
+        for role in (Role.FIGURE, Role.GRAMMAR, Role.SEARCHED)
+    )
+    is_table = (figures >= _FEWEST_FIGURES_IN_A_TABLE) & (figures >= grammar) & (4 * figures >= words)
+    return positions[np.repeat(~is_table, sizes)]
 
 
 def _silence_foreign_stop_words(roles: NDArray[np.uint16], owners: NDArray[np.int32], count: int) -> NDArray[np.bool_]:

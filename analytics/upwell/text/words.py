@@ -2,6 +2,7 @@
 
 import unicodedata
 from enum import IntFlag
+from functools import lru_cache
 from hashlib import blake2b
 
 import regex
@@ -13,6 +14,7 @@ _LONGEST_ACRONYM = 5
 _CLITIC = regex.compile(r"'(?:s|re|ve|ll|d|m)$")
 _LATIN_ACCENTS = regex.compile(r"(?<=\p{Latin})\p{Mn}+")
 _NOT_SEARCHED = regex.compile(r"[\u0300-\u036f.'-]")
+_LOOSE_WORD = regex.compile(r"\p{Han}|\w+(?:['.]\w+|-\d\w*)*")
 _HAN = regex.compile(r"\p{Han}")
 _HIRAGANA = regex.compile(r"\p{Hiragana}")
 # Amounts and ordinals, with or without a unit: 1.5, 40,000, 3rd, 20mg, 1980s.
@@ -30,6 +32,8 @@ class Role(IntFlag):
     FOREIGN = 128
     STOP_IF_FOREIGN = 256
     LOWER_CASE = 512
+    FIGURE = 1024
+    GRAMMAR = 2048  # a stop word
 
 
 # Plain integers, because arithmetic on flags is slow and this runs for every distinct word.
@@ -39,6 +43,7 @@ _NUMBER = int(Role.SEARCHED | Role.MIDDLE | Role.LAST)
 LETTER = _PREFIX | _NUMBER
 _IDEOGRAPH = LETTER | int(Role.CORE)
 _WORD = _IDEOGRAPH | int(Role.RANKED)
+_FIGURE = int(Role.FIGURE)
 _LOWER_CASE = int(Role.LOWER_CASE)
 
 
@@ -54,7 +59,7 @@ def read_word(written: str) -> tuple[str, int]:
         if bare.lower().endswith("n't"):
             return bare.lower(), int(Role.ENGLISH)
         if _QUANTITY.fullmatch(bare):
-            return bare.replace(",", ""), _NUMBER if bare.isdecimal() and len(bare) <= 4 else _SEARCHED
+            return bare.replace(",", ""), _FIGURE | (_NUMBER if bare.isdecimal() and len(bare) <= 4 else _SEARCHED)
         bare = bare.replace("-", "").replace("'", "")
         if bare.endswith("."):
             bare = bare.replace(".", "")
@@ -64,16 +69,16 @@ def read_word(written: str) -> tuple[str, int]:
 
     if word in lists.ENGLISH_STOP and not (is_capitals and word in lists.STOP_WORD_ACRONYMS):
         evidence = 0 if word in lists.SHARED_STOP else Role.ENGLISH
-        return word, int(evidence | (Role.MIDDLE if word in lists.LINKING else 0)) | case
+        return word, int(Role.GRAMMAR | evidence | (Role.MIDDLE if word in lists.LINKING else 0)) | case
     if word in lists.FOREIGN_STOP and not is_capitals:
-        return word, int(Role.FOREIGN)
+        return word, int(Role.GRAMMAR | Role.FOREIGN)
     if word in lists.FOREIGN_STOP_AMBIGUOUS and not is_capitals:
         case |= int(Role.STOP_IF_FOREIGN)
     if not word.isascii():
         if _HAN.match(word):
-            return word, 0 if word in lists.CHINESE_STOP else _IDEOGRAPH
+            return word, int(Role.GRAMMAR) if word in lists.CHINESE_STOP else _IDEOGRAPH
         if _HIRAGANA.match(word):
-            return word, 0
+            return word, int(Role.GRAMMAR)
         word = unicodedata.normalize("NFC", _LATIN_ACCENTS.sub("", unicodedata.normalize("NFD", word.casefold())))
 
     if len(word) > LONGEST_WORD:
@@ -83,6 +88,15 @@ def read_word(written: str) -> tuple[str, int]:
     if word in lists.CALENDAR:
         return word, _SEARCHED
     return word, case | (LETTER if len(word) == 1 else _PREFIX if word in lists.PREFIXES else _WORD)
+
+
+def folded_words(text: str) -> set[str]:
+    """The words of a term or a headline that carry meaning, for seeing whether two say the same thing."""
+    readings = map(_remembered_reading, _LOOSE_WORD.findall(text.replace("’", "'")))
+    return {word for word, role in readings if role & _SEARCHED}
+
+
+_remembered_reading = lru_cache(maxsize=50_000)(read_word)
 
 
 def could_be_acronym(capitals: str) -> bool:

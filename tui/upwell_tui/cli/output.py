@@ -63,7 +63,8 @@ def _for_spreadsheets(value: Any) -> Any:
     """A leading apostrophe keeps text that looks like a formula from being run."""
     if isinstance(value, list | tuple):
         value = "; ".join(json.dumps(item) if isinstance(item, dict) else str(item) for item in value)
-    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")) else value
+    is_formula = isinstance(value, str) and value.lstrip(" \t\r\n'").startswith(("=", "+", "-", "@"))
+    return f"'{value}" if is_formula else value
 
 
 def _write_csv(rows: Iterable[Row], columns: Sequence[str], out: TextIO) -> None:

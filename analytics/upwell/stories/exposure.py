@@ -1,0 +1,149 @@
+"""How many documents each bin and each source offered: the denominators of every test."""
+
+from functools import cached_property
+
+import numpy as np
+
+from upwell.arrays import Flags, Floats, Ints, run_starts
+from upwell.index.core import Index
+from upwell.index.timeline import Timeline
+from upwell.periods import DAY
+
+# The long baseline is this many documents, so that the morning's question costs the same in a library of any age.
+BASELINE_DOCUMENTS = 50_000
+_FEWEST_BASELINE_BINS, _MOST_BASELINE_BINS = 28, 1000
+_RECENT_BINS = 14
+_LONGEST_WINDOW = 256
+_FEWEST_FOR_OWN_STRATUM, _MOST_STRATA = 5, 300
+_USUAL_BINS = 28
+_SUDDEN_BINS, _SUDDEN_DOCUMENTS = 16, 50
+_TERMS_A_WORD, _LEAD_WORDS, _FEWEST_TESTS = 2, 50, 50
+
+
+class Exposure:
+    """Bins are those of the timeline, so gaps are skipped; window lengths are in calendar bins, so gaps count."""
+
+    def __init__(self, index: Index, timeline: Timeline, first_bin: int = 0, baseline_bins: int | None = None) -> None:
+        self.timeline, self.first_bin = timeline, first_bin
+        self.before = np.append(0, np.cumsum(timeline.volume))  # documents before each bin
+        self.squares_before = np.append(0, np.cumsum(timeline.volume.astype(float) ** 2))
+        bins = np.arange(len(timeline))
+        if baseline_bins:
+            self.baseline_start = np.maximum(bins - baseline_bins, 0)
+        else:
+            enough = np.searchsorted(self.before, self.before[:-1] - BASELINE_DOCUMENTS)
+            self.baseline_start = np.maximum(
+                np.clip(enough, bins - _MOST_BASELINE_BINS, bins - _FEWEST_BASELINE_BINS), 0
+            )
+
+        self.earliest_start = int(self.baseline_start[first_bin] + first_bin) // 2 if first_bin else 0
+        self.earliest_bin = int(self.baseline_start[self.earliest_start])
+        self.needed = timeline.bin_of >= self.earliest_bin
+        self._rows = np.flatnonzero(self.needed)
+        self._words = index.column("words")
+        self.source_of: Ints = index.column("source")
+        self._subscription_of: Ints = index.column("subscription")
+
+    @cached_property
+    def lengths(self) -> list[int]:
+        """Window lengths, doubling up to half of the stream."""
+        span = int(self.timeline.ordinals[-1] - self.timeline.ordinals[0]) + 1
+        return [1 << power for power in range(max(min(span // 2, _LONGEST_WINDOW), 1).bit_length())]
+
+    @cached_property
+    def sudden_length(self) -> float:
+        """Windows up to this long catch a sudden event. A sparse stream needs longer ones."""
+        ordinals = self.timeline.ordinals[self.earliest_bin :]
+        steps = np.minimum(np.diff(ordinals), _LONGEST_WINDOW)
+        usual_step = max(float(np.median(steps)), 1) if len(steps) else 1
+        a_bin = (self.before[-1] - self.before[self.earliest_bin]) / (steps.sum() + 1)
+        return float(max(_SUDDEN_BINS, _SUDDEN_DOCUMENTS / a_bin, 4 * usual_step))
+
+    @cached_property
+    def _usual_volume(self) -> Floats:
+        """The size of the bin that a typical recent document was in."""
+        bins = np.arange(len(self.timeline))
+        since = np.maximum(bins - _USUAL_BINS, 0)
+        squares, documents = (sums[bins] - sums[since] for sums in (self.squares_before, self.before))
+        usual: Floats = squares / np.maximum(documents, 1) - 1
+        return usual
+
+    @cached_property
+    def _filled_before(self) -> Floats:
+        volume = self.timeline.volume
+        return np.append(0, np.cumsum(np.sqrt(volume * np.maximum(volume, self._usual_volume))))
+
+    def quietness(self, start: Ints, end: Ints) -> Floats:
+        """1, or more for a window with unusually few documents, such as a weekend or a day just begun.
+
+        Its exposure is multiplied by this, since what little is published then differs in kind as well as amount.
+        """
+        filled, actual = (sums[end] - sums[start] for sums in (self._filled_before, self.before))
+        ratio: Floats = filled / actual
+        return ratio
+
+    def thresholds(self, days_between_false_alerts: float) -> Floats:
+        """For each bin, the evidence that chance alone should reach no more often than that.
+
+        Every term of every document begins a test, and chance reaches evidence T in fewer than e^-T of them.
+        """
+        timeline, bins = self.timeline, np.arange(len(self.timeline))
+        terms = _TERMS_A_WORD * np.minimum(self._words[self._rows], _LEAD_WORDS)
+        tests = np.append(0, np.cumsum(np.bincount(timeline.bin_of[self._rows], terms, len(timeline))))
+        since = np.clip(bins - _USUAL_BINS, np.minimum(self.earliest_bin, bins), None)
+        periods = np.clip(timeline.ordinals - timeline.ordinals[since] + 1, 1, (bins - since + 1) * 3)
+        periods_between = days_between_false_alerts * max(DAY / timeline.width.seconds, 1)
+        limits: Floats = np.log(np.maximum((tests[bins + 1] - tests[since]) / periods, _FEWEST_TESTS) * periods_between)
+        return limits
+
+    def window_ends(self, length: int) -> Ints:
+        """For a window starting at each bin, the bin just after it."""
+        return np.searchsorted(self.timeline.ordinals, self.timeline.ordinals + length)
+
+    def recent_starts(self, length: int) -> Ints:
+        """For a window starting at each bin, where its short baseline starts."""
+        return np.maximum(np.arange(len(self.timeline)) - max(_RECENT_BINS, 2 * length), self.baseline_start)
+
+    @cached_property
+    def stratum_of(self) -> Ints:
+        """For each row. A large source is compared with its own past; small ones are pooled by subscription."""
+        sources, subscriptions = self.source_of[self._rows], self._subscription_of[self._rows]
+        sizes = np.bincount(sources)
+        floor = max(_FEWEST_FOR_OWN_STRATUM, np.sort(sizes)[-_MOST_STRATA] + 1 if len(sizes) > _MOST_STRATA else 0)
+        strata = np.zeros(len(self.needed), np.int32)
+        pooled = np.where(sizes[sources] >= floor, sources, len(sizes) + subscriptions)
+        strata[self._rows] = np.unique(pooled, return_inverse=True)[1]
+        return strata
+
+    @cached_property
+    def stratum_before(self) -> Ints:
+        """Shape (strata, bins + 1): a stratum's documents before each bin."""
+        strata, width = self.stratum_of[self._rows].astype(np.int64), len(self.timeline) + 1
+        cells = strata * width + self.timeline.bin_of[self._rows] + 1
+        return np.bincount(cells, minlength=(strata.max() + 1) * width).reshape(-1, width).cumsum(axis=1)
+
+    @cached_property
+    def stands_alone(self) -> Flags:
+        """For each stratum, whether it is a single source."""
+        lowest = np.full(len(self.stratum_before), np.iinfo(np.int32).max)
+        highest = np.zeros_like(lowest)
+        np.minimum.at(lowest, self.stratum_of[self._rows], self.source_of[self._rows].astype(int))
+        np.maximum.at(highest, self.stratum_of[self._rows], self.source_of[self._rows].astype(int))
+        alone: Flags = lowest == highest
+        return alone
+
+    @cached_property
+    def flood_weight(self) -> Floats:
+        """For each row: 1, or less when its source published far more in that bin than in its busy bins before."""
+        width = len(self.timeline)
+        codes = self.source_of[self._rows].astype(np.int64) * width + self.timeline.bin_of[self._rows]
+        cells, cell_of, counts = np.unique(codes, return_inverse=True, return_counts=True)
+        firsts = run_starts(cells // width)
+        positions = np.arange(len(cells))
+        since = np.maximum(positions - _USUAL_BINS, np.repeat(firsts, np.diff(firsts, append=len(cells))))
+        # Weighting each bin by its size gives the bin that a typical document is in, which quiet weekends don't lower.
+        sums, squares = (np.append(0, np.cumsum(values)) for values in (counts, counts**2))
+        usual = (squares[positions] - squares[since]) / np.maximum(sums[positions] - sums[since], 1)
+        weights = np.ones(len(self.needed))
+        weights[self._rows] = np.where(since < positions, np.minimum((1.5 * usual + 5) / counts, 1) ** 2, 1)[cell_of]
+        return weights
