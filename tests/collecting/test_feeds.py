@@ -193,6 +193,8 @@ def test_credentials_are_used_and_never_shown(library, server):
     assert server.requests[0].parameters == {"token": "hush"}
     server.routes["/"] = Reply(status=401)
     said += [run("fetch", "--force"), *(run("sources", "--format", f) for f in ("table", "json", "csv", "opml"))]
+    said.append(run("add", "me:hush@feeds.invalid/news"))
+    assert "write https://feeds.invalid/news" in said[-1].err
     said += [run("remove", address + "x"), run("remove", address)]
     assert "hush" not in repr((said, stored(library)))
     assert said[-1].code == 0

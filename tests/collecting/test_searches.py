@@ -73,6 +73,8 @@ def test_records_that_pubmed_withholds_are_reported(library, eutils):
 def test_a_query_without_matches_is_kept_with_a_warning(library, eutils):
     assert "check the spelling" in run("add", "--pubmed", "mopx").err
     assert rows("sources")[0]["status"] == "ok"
+    eutils.create(1, ago(200), "Mopx")
+    assert "1 new document" in run("fetch", "--force").err
 
 
 def test_hopeless_searches_are_refused_quickly(library, eutils, monkeypatch):
@@ -87,7 +89,15 @@ def test_hopeless_searches_are_refused_quickly(library, eutils, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "arguments", [["mpox) OR (flu"], ['"bird flu'], [" "], ["mpox", "--since", "soon"], ["mpox", "--since", "2999"]]
+    "arguments",
+    [
+        ["mpox) OR (flu"],
+        ['"bird flu'],
+        [" "],
+        ["bird", "flu"],
+        ["mpox", "--since", "soon"],
+        ["mpox", "--since", "2999"],
+    ],
 )
 def test_wrong_usage_asks_nothing(library, eutils, arguments):
     assert (run("add", "--pubmed", *arguments).code, eutils.server.requests, rows("sources")) == (2, [], [])

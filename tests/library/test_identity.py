@@ -80,6 +80,16 @@ def test_a_reused_id_in_a_later_fetch_is_another_story(library, first, second):
     assert bring(library, second, feed="a") == Tally(added=1)
 
 
+def test_an_id_that_is_shared_or_a_home_page_is_no_evidence(library):
+    home = replace(ROW, id="https://example.org/", url="https://example.org/")
+    bring(library, home, feed="a")
+    assert bring(library, replace(home, title="Measles cases rise in Ohio"), feed="a") == Tally(added=1)
+    bring(library, STORY, OTHER, feed="a")
+    third = replace(STORY, title="Mumps cluster at a school", text="Two pupils are at home.")
+    assert bring(library, third, feed="a") == Tally(added=1)
+    assert bring(library, replace(third, text="Two pupils are still at home."), feed="a") == Tally(edited=1)
+
+
 def test_side_by_side_even_similar_items_are_two_stories(library):
     sibling = replace(STORY, title="Mumps cluster at a sailing club")
     bring(library, STORY, feed="a")

@@ -33,6 +33,7 @@ def test_marks_say_what_changed_and_are_no_change_of_content(library):
     assert library.set_read([1, 2, 99]) == [1, 2]
     assert library.set_read([2, 3]) == [3]
     assert library.set_read([1], False) == library.unread_numbers() == [1]
+    assert (library.unread_among([1, 2]), library.unread_among([2])) == ([1], [])
     assert library.set_starred([3]) == library.starred_numbers() == library.numbers_for_id("c")
     assert library.set_corrected_level([1, 2], "lay") == {1: "", 2: ""}
     assert library.set_corrected_level([2, 3], "") == {2: "lay"}

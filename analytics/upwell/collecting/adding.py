@@ -1,5 +1,6 @@
 """Whatever a user adds: a file, a folder, a feed, a page, a list of feeds or a PubMed search."""
 
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -15,7 +16,7 @@ from upwell.library import Library, Subscription, Tally
 from upwell.periods import resolve
 from upwell.progress import Progress, silent
 from upwell.settings import Settings
-from upwell.sources.network.addresses import feed_address, is_address
+from upwell.sources.network.addresses import feed_address, is_address, lacks_only_scheme, shown
 from upwell.sources.network.lists import ListedFeed, read_feed_list, starter_feeds
 from upwell.sources.options import ReadOptions
 from upwell.text.cleaning import one_line
@@ -47,6 +48,8 @@ def add(
     if is_address(target):
         subscription, is_new = library.subscribe("feed", feed_address(target), one_line(name), datetime.now(UTC))
         return _first_fetch(library, subscription, is_new, name, settings, progress)
+    if lacks_only_scheme(target) and not os.path.lexists(target):
+        raise InputError(f"There is no such file; for a web address, write {shown('https://' + target)}.")
     if feeds := read_feed_list(target, options):
         return _add_list(library, feeds)
     warnings: list[str] = []

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, timedelta
 from upwell.collecting.attempts import Outcome, Round
 from upwell.library import Subscription
 from upwell.sources.network.failures import RequestFailed
-from upwell.sources.network.pubmed import RECORDS_PER_REQUEST, PubMed, Search
+from upwell.sources.network.pubmed import RECORDS_PER_REQUEST, Listed, PubMed, Search
 
 MOST_RECORDS = 1_000_000
 # Records become searchable days after their creation, and match a query on MeSH headings only once indexed.
@@ -42,7 +42,7 @@ class _Update:
             remark = self._catch_up()
         except RequestFailed as failure:
             return self._round.failed(self._subscription, self._intake.tally, failure)
-        self._bookmark(reached=self._round.began.date().isoformat(), backfilling="")
+        self._bookmark(backfilling="")
         return self._round.succeeded(self._subscription, self._intake.tally, remark)
 
     def _catch_up(self) -> str:
@@ -57,7 +57,7 @@ class _Update:
             raise RequestFailed(
                 f"{self._total:,} records match, past the limit of {MOST_RECORDS:,}; narrow the query or --since."
             )
-        for last_day, pmids in self._pubmed.list_pmids(search) if self._total else ():
+        for last_day, pmids in self._pubmed.list_pmids(search) if self._total else [Listed(search.last_day, [])]:
             self._collect(pmids)
             if not self._is_still_wanted():
                 break

@@ -3,7 +3,7 @@
 from upwell.library.documents import Change
 from upwell.library.intake import Intake, Tally
 from upwell.library.library import Library
-from upwell.library.preferences import RULE_KINDS, ReportedAlert, Rule
+from upwell.library.preferences import ReportedAlert, Rule
 from upwell.library.subscriptions import Subscription
 
-__all__ = ["RULE_KINDS", "Change", "Intake", "Library", "ReportedAlert", "Rule", "Subscription", "Tally"]
+__all__ = ["Change", "Intake", "Library", "ReportedAlert", "Rule", "Subscription", "Tally"]

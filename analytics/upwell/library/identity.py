@@ -5,6 +5,7 @@ a spare copy is folded into its duplicate cluster, but an overwritten story is l
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 from hashlib import blake2b
@@ -15,6 +16,7 @@ from upwell.library.rows import to_stamp
 _WORD = re.compile(r"\w+")
 _NUMBER = re.compile(r"\d+")
 _ROW_NUMBER = re.compile(r"\D{0,8}\d{0,7}")
+_HOME_PAGE = re.compile(r"https?://[^/?#]+/?")
 _NEXT_DAY = timedelta(hours=20)
 _NEXT_WEEK = timedelta(days=6)
 _ENOUGH_WORDS_TO_TELL = 8
@@ -44,20 +46,24 @@ def is_same_record(old: Document, new: Document) -> bool:
     return (old.source, old.date, old.title, old.text) == (new.source, new.date, new.title, new.text)
 
 
-def is_edit(old: Document, new: Document, same_origin: bool, from_file: bool) -> bool:
+def has_weak_id(document: Document, holders: Sequence[Document], from_file: bool) -> bool:
+    """Whether its id may well be another story's too: a row number, a home page, or one that is shared already."""
+    if sum(holder.source == document.source for holder in holders) > 1 or _HOME_PAGE.fullmatch(document.id):
+        return True
+    has_own_link = bool(document.url) and not _HOME_PAGE.fullmatch(document.url)
+    return from_file and not has_own_link and _ROW_NUMBER.fullmatch(document.id) is not None
+
+
+def is_edit(old: Document, new: Document, same_origin: bool, weak_id: bool) -> bool:
     """`same_origin` says that one file or subscription brought both."""
     if (old.doi and new.doi and old.doi.lower() != new.doi.lower()) or not (same_origin or old.source == new.source):
         return False
-    may_be_row_number = from_file and _ROW_NUMBER.fullmatch(new.id) is not None
     same_link = bool(new.url) and old.url == new.url
     same_text = bool(new.text) and old.text == new.text
+    if weak_id or (new.url and not same_link):
+        return old.date == new.date and _plainly_carries_over(old, new, same_origin)
     if old.title == new.title and old.text == new.text:
-        return old.date == new.date or same_link or not (may_be_row_number or old.url)
-    if may_be_row_number and not same_link:
-        return old.date == new.date and _row_was_edited(old, new, same_origin)
-    if old.url and new.url and not same_link:
-        is_reworded = _alike(old.title, new.title) and same_text
-        return old.date == new.date and (is_reworded or (old.title == new.title and _alike(old.text, new.text)))
+        return True
     if old.date and old.date == new.date and old.date.precision == Precision.TIME and same_link:
         return True
     gap = abs(new.date.moment - old.date.moment) if old.date and new.date else timedelta()
@@ -76,9 +82,9 @@ def revised(old: Document, new: Document) -> Document:
     return replace(old, **wording, date=old.date or new.date, created=old.created or new.created)
 
 
-def _row_was_edited(old: Document, new: Document, same_origin: bool) -> bool:
-    if old.url and new.url:
-        return False
+def _plainly_carries_over(old: Document, new: Document, same_origin: bool) -> bool:
+    if old.url and new.url and old.url != new.url:
+        return old.title == new.title and _alike(old.text, new.text)
     if old.title == new.title:
         return _extends(old.text, new.text) or (same_origin and bool(new.title) and not _unrelated(old.text, new.text))
     if _extends(old.title, new.title):

@@ -148,10 +148,11 @@ class Intake:
         for number, _, old in candidates:
             if identity.is_same_record(old, self._comparable(new, old)):
                 return number, old
+        weak_id = bool(candidates) and identity.has_weak_id(
+            new, [old for *_, old in candidates], from_file=self._subscription is None
+        )
         for number, same_origin, old in candidates:
-            if number not in self._claimed and identity.is_edit(
-                old, self._comparable(new, old), same_origin, from_file=self._subscription is None
-            ):
+            if number not in self._claimed and identity.is_edit(old, self._comparable(new, old), same_origin, weak_id):
                 return number, old
         return None
 

@@ -25,6 +25,9 @@ class Marks:
     def unread_numbers(self) -> list[int]:
         return self._numbers("NOT read")
 
+    def unread_among(self, numbers: Iterable[int]) -> list[int]:
+        return self._numbers(f"number {IN_LIST} AND NOT read", listed(numbers))
+
     def starred_numbers(self) -> list[int]:
         return self._numbers("starred")
 
@@ -32,9 +35,10 @@ class Marks:
         with self._database.reading() as connection:
             return dict(connection.execute("SELECT number, level FROM marks WHERE level != ''"))
 
-    def _numbers(self, condition: str) -> list[int]:
+    def _numbers(self, condition: str, *values: str) -> list[int]:
         with self._database.reading() as connection:
-            return [row[0] for row in connection.execute(f"SELECT number FROM marks WHERE {condition} ORDER BY number")]
+            rows = connection.execute(f"SELECT number FROM marks WHERE {condition} ORDER BY number", values)
+            return [number for (number,) in rows]
 
     def _set(self, column: str, numbers: Iterable[int], value: bool | str) -> dict[int, Any]:
         differing = f"number {IN_LIST} AND {column} != ?"

@@ -8,7 +8,6 @@ from typing import Any, Literal, NamedTuple
 from upwell.library.database import Database
 from upwell.library.rows import from_stamp, listed, to_stamp
 
-RULE_KINDS = ("term", "source", "mesh")
 Action = Literal["mute", "watch"]
 
 
@@ -16,7 +15,7 @@ class Rule(NamedTuple):
     """Its action, kind and value identify it, whatever the value's letter case."""
 
     action: Action
-    kind: str  # of RULE_KINDS
+    kind: str  # such as "term", "source" or "mesh"
     value: str
     expires: datetime | None = None
 

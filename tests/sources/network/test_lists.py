@@ -37,7 +37,10 @@ def test_a_newsboat_file(tmp_path):
     assert read(tmp_path, text)[1:] == [("https://a.example/feed", 'It\'s "A"'), ("http://b.example", "")]
 
 
-@pytest.mark.parametrize("text", ["", "url,title\nhttps://a.example,A", "https://a.example\nA saved page.\nIts text."])
+@pytest.mark.parametrize(
+    "text",
+    ["", "https://a.example,A title", "url,title\nhttps://a.example,A", "https://a.example\nA saved page.\nIts text."],
+)
 def test_other_files_are_no_lists(tmp_path, text):
     assert read(tmp_path, text) is None
 

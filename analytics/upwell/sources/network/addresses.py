@@ -19,13 +19,18 @@ def is_address(text: str) -> bool:
     return _SCHEME.match(text) is not None
 
 
+def lacks_only_scheme(text: str) -> bool:
+    """Such as "www.example.org" or "example.org/feed"."""
+    return re.match(r"www\.|(\S+@)?([\w-]+\.)+[a-z]{2,}(:\d+)?/", text, re.IGNORECASE) is not None
+
+
 def feed_address(typed: str) -> str:
     """One spelling for each address. Refuses any but http and https."""
     address = re.sub(r"^feed:(//)?(?=http)", "", typed.strip(), flags=re.IGNORECASE)
     address = re.sub(r"^feed://", "http://", address, flags=re.IGNORECASE)
     try:
         parts = urlsplit(address)
-        is_complete = bool(parts.hostname) and parts.port != 0
+        is_complete = bool(parts.hostname) and parts.port != 0 and address.isprintable()
     except ValueError:
         raise InputError(
             f"{shown(typed)} is not a valid address; check its host and port, and percent-encode any password."

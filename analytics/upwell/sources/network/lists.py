@@ -77,7 +77,8 @@ def _is_list(head: str) -> bool:
         return True
     first_words = [feed.address for feed in _from_newsboat(head[:20_000])[:_LINES_TO_JUDGE]]
     listed = [is_address(word) or word.startswith(_NEWSBOAT_SPECIAL) for word in first_words]
-    return bool(listed) and listed[0] and sum(listed) > len(listed) / 2
+    is_table_without_header = all("," in word or ";" in word for word in first_words)
+    return not is_table_without_header and listed[0] and sum(listed) > len(listed) / 2
 
 
 def _from_opml(text: str) -> list[ListedFeed]:

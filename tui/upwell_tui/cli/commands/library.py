@@ -1,5 +1,6 @@
 """Filling the library, and seeing to its subscriptions."""
 
+import os
 from collections.abc import Callable
 from dataclasses import asdict
 from datetime import datetime
@@ -58,6 +59,8 @@ def add_command(
 
     if not (targets or queries or starter):
         raise click.UsageError("Name a file, a folder or a URL, or give --pubmed QUERY or --starter.")
+    if queries and any(not (is_address(target) or target == "-" or os.path.lexists(target)) for target in targets):
+        raise click.UsageError("A word beside --pubmed is no file or URL; put the whole query in quotes.")
     if since and not queries:
         raise click.UsageError("--since goes with --pubmed; files and feeds are added whole.")
     if name and len(queries) + sum(map(is_address, targets)) != 1:
