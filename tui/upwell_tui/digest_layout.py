@@ -84,7 +84,7 @@ class TextLayout:
 
     def _wrapped(self, text: str, first: str, later: str, width: int = WIDTH) -> Iterator[str]:
         room, line = width - len(later), ""
-        for word in (piece for word in self._fold(text).split() for piece in chop_cells(word, room)):
+        for word in (piece for whole in self._fold(text).split() for piece in chop_cells(whole, room)):
             if line and cell_len(f"{line} {word}") > room:
                 yield first + line
                 first, line = later, ""

@@ -27,7 +27,7 @@ from upwell.triage.visits import Visit, latest_visit, visit_at
 _PAST_TENSE = {"mute": "Muted", "watch": "Watching"}
 
 
-def _clock() -> datetime:
+def present() -> datetime:
     return datetime.now(UTC)
 
 
@@ -37,8 +37,8 @@ class Desk:
     For files, everything is kept in memory, and only the recent end of the stream starts out unread.
     """
 
-    def __init__(self, corpus: Corpus, *, tz: str = "UTC", clock: Callable[[], datetime] = _clock) -> None:
-        self.corpus, self.library, self.clock = corpus, corpus.library, clock
+    def __init__(self, corpus: Corpus, *, tz: str = "UTC", clock: Callable[[], datetime] | None = None) -> None:
+        self.corpus, self.library, self.clock = corpus, corpus.library, clock or present
         self.visit: Visit | None = None
         self._tz = tz
         self._history = History(self.library)
