@@ -37,6 +37,14 @@ def test_an_alert_is_told_once_and_again_when_it_has_grown(outbreak):
     assert [row["standing"] for row in alerts()] == ["grown"]
 
 
+def test_a_story_that_trickles_on_has_not_grown(outbreak):
+    run("digest")
+    for _ in range(3):
+        outbreak.wait(days=1)
+        outbreak.deliver(*outbreak.items(16), *outbreak.items(8, OUTBREAK))
+        assert [row["standing"] for row in rows("digest") if "Kestrel" in row["headline"]] == ["reported"]
+
+
 def test_peeks_replays_and_other_filters_disturb_nothing(outbreak):
     for options in (["--peek"], ["--since", "1d"], ["--until", "2024-03-04"], ["--query", "NOT mumps"], []):
         assert len(alerts(*options)) == 1

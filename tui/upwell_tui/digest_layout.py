@@ -1,7 +1,7 @@
 """A digest for people: as text of 80 columns, or as Markdown."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from datetime import datetime
 
 from rich.cells import cell_len, chop_cells
 
@@ -10,9 +10,8 @@ from upwell.document import Document
 from upwell.triage.digest import Digest, Entry, Mentions
 from upwell.triage.rising import RECENT_BINS
 from upwell.triage.rules import described
-from upwell.triage.status import Failing
 from upwell_tui.cli.output import escape_markdown
-from upwell_tui.exporting import headline, markdown_link, web_link
+from upwell_tui.exporting import markdown_link, web_link
 from upwell_tui.plain import to_ascii
 from upwell_tui.sparklines import sparkline
 
@@ -32,21 +31,20 @@ class TextLayout:
             ("Watched", digest.mentions),
             ("Rising", [entry for entry in digest.entries if entry.standing == "rising"]),
             ("Already reported", [entry for entry in digest.entries if entry.standing == "reported"]),
-            ("Failing sources", digest.status.failing),
         ):
             if entries:
                 yield from ("", self._heading(title))
             for entry in entries:
-                if isinstance(entry, Entry):
-                    yield from self._story(entry)
-                elif isinstance(entry, Mentions):
-                    yield from self._mentions(entry)
-                else:
-                    yield from self._bullet(_trouble(entry, digest.until))
+                yield from self._story(entry) if isinstance(entry, Entry) else self._mentions(entry)
+        if digest.status.failing:
+            yield from ("", self._heading("Failing sources"), "")
+            for trouble in _troubles(digest):
+                yield from self._bullet(trouble)
 
     def _story(self, entry: Entry) -> Iterator[str]:
         rising = entry.rising
-        chart = sparkline(rising.counts, RECENT_BINS, ascii=self._ascii)
+        span = f"{len(rising.counts) * rising.timeline.width.number}{rising.timeline.width.unit}"
+        chart = f"{span} {sparkline(rising.counts, RECENT_BINS, ascii=self._ascii)}"
         yield from self._subheading(", ".join(rising.likeness.terms[:_TERMS]), chart)
         yield from self._paragraph(_reason(entry))
         for document in entry.items:
@@ -78,7 +76,7 @@ class TextLayout:
 
     def _item(self, document: Document) -> Iterator[str]:
         """A link is never broken, however long."""
-        yield from self._bullet(headline(document) + _credit(document))
+        yield from self._bullet(document.title + _credit(document))
         if link := web_link(document.url, ascii=self._ascii):
             yield f"    {link}"
 
@@ -112,7 +110,7 @@ class MarkdownLayout(TextLayout):
         yield f"- {self._escaped(text)}"
 
     def _item(self, document: Document) -> Iterator[str]:
-        link = markdown_link(self._fold(headline(document)), web_link(document.url, ascii=self._ascii))
+        link = markdown_link(self._fold(document.title), web_link(document.url, ascii=self._ascii))
         yield f"- {link} {self._escaped(_credit(document))}".rstrip()
 
 
@@ -120,7 +118,8 @@ def _summary(digest: Digest) -> str:
     alerts = sum(entry.is_alert for entry in digest.entries)
     mentions = sum(found.count for found in digest.mentions)
     findings = [counted(count, noun) for count, noun in ((alerts, "alert"), (mentions, "watched item")) if count]
-    sentences = [" and ".join(findings) + "."] if findings else [] if digest.note else ["Nothing unusual."]
+    is_blind = digest.note or (digest.status.failing and not digest.new)
+    sentences = [" and ".join(findings) + "."] if findings else [] if is_blind else ["Nothing unusual."]
     arrivals = counted(digest.new, "new item") if digest.new else "No new items"
     period = f" since {digest.since:%a %Y-%m-%d %H:%M}" if digest.since else ""
     sentences.append(f"{arrivals}{period}{f', and {digest.muted:,} muted' if digest.muted else ''}.")
@@ -134,7 +133,7 @@ def _summary(digest: Digest) -> str:
 def _reason(entry: Entry) -> str:
     reason = entry.rising.story.reason.rstrip(".")
     if entry.standing == "grown":
-        return f"{reason}. Grown from {entry.earlier_size:,} when last reported."
+        return f"{reason}. Grown by {entry.gained:,} since it was reported."
     return f"{reason}. {entry.new:,} new." if entry.standing == "reported" else f"{reason}."
 
 
@@ -142,6 +141,10 @@ def _credit(document: Document) -> str:
     return f" ({document.source})" if document.source else ""
 
 
-def _trouble(failing: Failing, now: datetime) -> str:
-    worked = failing.last_success and failing.last_success.astimezone(now.tzinfo)
-    return f"{failing.name}: {failing.error} " + (f"Last worked {worked:%Y-%m-%d}." if worked else "It never worked.")
+def _troubles(digest: Digest) -> Iterator[str]:
+    """Sources that fail alike, as when the network is down, share an item."""
+    names = defaultdict(list)
+    for name, error, worked in digest.status.failing:
+        when = f"Last worked {worked.astimezone(digest.until.tzinfo):%Y-%m-%d}." if worked else "Never worked."
+        names[f"{error} {when}"].append(name)
+    return (f"{', '.join(alike)}: {trouble}" for trouble, alike in names.items())

@@ -1,7 +1,7 @@
 """What is new since the last digest, or in any period, for cron, mail or a login banner."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 from typing import Any
@@ -11,6 +11,7 @@ import numpy as np
 from upwell.arrays import Flags, Ints
 from upwell.corpus import Selection
 from upwell.corpus.searching import dated_from
+from upwell.corpus.wording import headlines
 from upwell.document import Date, Document, Precision
 from upwell.errors import TooLittleDataError
 from upwell.filters import Filters
@@ -27,13 +28,14 @@ from upwell.triage.status import Status, status_of
 
 _ITEMS = {"alert": 3, "grown": 3, "rising": 1, "reported": 1}
 _WATCHED_ITEMS = 10
+_FEWEST_NEW = 2  # for a story that is no alert to be worth its lines
 
 
 @dataclass(frozen=True)
 class Entry:
     rising: Rising
     standing: Standing
-    earlier_size: int  # when it was last reported
+    gained: int  # documents since it was last told
     new: int
     items: list[Document]  # a few, the new ones first
 
@@ -96,7 +98,7 @@ def _item_row(document: Document) -> dict[str, Any]:
         "id": document.id,
         "date": document.date and document.date.iso(),
         "source": document.source,
-        "title": document.title or document.text[:200],
+        "title": document.title,
         "url": document.url,
     }
 
@@ -120,7 +122,7 @@ def make_digest(
     index, memory = selection.index, None
     since: datetime | None
     if corpus.is_library and not (selection.since or selection.until):
-        memory = Memory(corpus.library, filters, now)
+        memory = Memory(corpus.library, filters, Line.under(corpus, now))
         line = memory.last_check if is_check else memory.last_full
         start, since = line.stories_from(corpus, now), line.drawn if line.number else None
         new, untold = line.new(corpus), memory.last_check.new(corpus)
@@ -155,26 +157,23 @@ def make_digest(
         mentions,
         Status(0, None, []) if selection.until else status_of(corpus.library),
         note,
-        partial(memory.save, Line.under(corpus, now), is_full=not is_check) if memory else lambda: None,
+        partial(memory.save, is_full=not is_check) if memory else lambda: None,
     )
 
 
 def _entries(selection: Selection, found: list[Rising], new: Flags, memory: Memory | None, top: int) -> list[Entry]:
     entries: list[Entry] = []
-    others = 0
+    others, is_listed = 0, np.zeros(len(new), bool)
     for rising in found:
-        standing: Standing = "alert" if rising.story.alert else "rising"
-        earlier = 0
-        if memory:
-            size = int(np.count_nonzero(~selection.index.column("backlog")[rising.story.rows]))
-            standing, earlier = memory.standing(rising.likeness, size, rising.story.alert)
-        is_new = new[rising.rows]
+        standing, gained = memory.standing(rising) if memory else ("alert" if rising.is_pressing else "rising", 0)
+        count = int(np.count_nonzero(new[rising.rows]))
         if standing in ("rising", "reported"):
-            if not is_new.any() or others >= top > 0:
+            if count < _FEWEST_NEW or others >= top > 0:
                 continue
             others += 1
-        rows = rising.rows[np.argsort(~is_new, kind="stable")][: _ITEMS[standing]]
-        entries.append(Entry(rising, standing, earlier, int(is_new.sum()), _fetched(selection, rows)))
+        rows = rising.rows[np.lexsort((~new[rising.rows], is_listed[rising.rows]))][: _ITEMS[standing]]
+        is_listed[rows] = True
+        entries.append(Entry(rising, standing, gained, count, _fetched(selection, rows)))
     return sorted(entries, key=lambda entry: not entry.is_alert)
 
 
@@ -186,4 +185,7 @@ def _unread(selection: Selection, flags: Flags) -> Flags:
 
 
 def _fetched(selection: Selection, rows: Ints) -> list[Document]:
-    return list(selection.corpus.documents(rows))
+    """Each with a title that is fit to list: short, and without links."""
+    numbers = selection.corpus.numbers(rows)
+    found, lines = selection.corpus.fetch(numbers), headlines(selection, list(rows[:, None]), [[]] * len(rows))
+    return [replace(found[n], title=line) for n, (_, line, _) in zip(numbers, lines, strict=True) if n in found]

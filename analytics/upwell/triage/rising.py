@@ -9,6 +9,7 @@ import numpy as np
 from upwell.arrays import Ints
 from upwell.corpus import Selection
 from upwell.corpus.stories import Story, find_stories
+from upwell.corpus.wording import headlines
 from upwell.errors import TooLittleDataError
 from upwell.index.timeline import Timeline
 from upwell.progress import Progress, silent
@@ -21,6 +22,8 @@ from upwell.triage.today import Section, Today
 
 RECENT_BINS = 21
 _MOST_SOUGHT = 50
+_FEWEST_LIVE = 2
+_NEAR_THE_PEAK = 0.75
 _MOST_QUIET_STORIES = 7
 _ORDER = "stories shown"
 
@@ -35,6 +38,18 @@ class Rising:
         int | None
     ]  # documents with its first term or in it, in the latest bins; None where none was collected
     likeness: Likeness
+    live_numbers: list[int]  # of its documents that are not backlog, copies counted once
+    is_at_height: bool  # in the period it runs at or near its peak
+
+    @property
+    def is_alert(self) -> bool:
+        """One live item cannot turn a new subscription's backlog into an alert."""
+        return self.story.alert and len(self.live_numbers) >= _FEWEST_LIVE
+
+    @property
+    def is_pressing(self) -> bool:
+        """Where nothing records what was told before, a story past its peak is taken to have had its alert."""
+        return self.is_alert and self.is_at_height
 
 
 def rising_stories(
@@ -51,19 +66,47 @@ def rising_stories(
     if selection.until:
         filters = replace(filters, until=selection.until)
     counted = corpus.select(filters, within=~effects.hidden_by_source, now=selection.end)
+    if not counted.chosen.any() and not selection.until and corpus.library.subscriptions():
+        return []  # a quiet weekend
     found = find_stories(counted, scoring, _MOST_SOUGHT, progress, sensitivity=sensitivity)
-    kept = []
+    kept: list[Rising] = []
     for story in found.stories:
         rows = story.rows[~effects.hidden[story.rows]]
-        if len(rows) and 2 * len(rows) >= len(story.rows):
-            headline = story.headline
-            if len(rows) < len(story.rows):
-                headline = next((d.title or d.text for d in corpus.documents(rows[:1])), headline)
-            terms = tuple(term.text for term in story.terms)
-            likeness = Likeness(terms, corpus.numbers(corpus.index.with_copies(story.rows)))
-            counts = _recent_counts(counted, found.timeline, story)
-            kept.append(Rising(story, found.timeline, rows, headline, counts, likeness))
-    return sorted(kept, key=lambda rising: not rising.story.alert)
+        if 2 * len(rows) >= len(story.rows):
+            kept.append(_described(counted, found.timeline, story, rows))
+    distinct: list[Rising] = []
+    for rising in sorted(kept, key=lambda rising: (not rising.is_pressing, not rising.is_alert)):
+        recent = rising.story.rows[counted.chosen[rising.story.rows]]
+        if not any(_retells(rising, recent, better.story) for better in distinct):
+            distinct.append(rising)
+    return distinct
+
+
+def _retells(rising: Rising, recent: Ints, better: Story) -> bool:
+    """Most of its recent documents are in a better story. A fresh turn in an older, larger one is no retelling."""
+    is_fresh_turn = rising.is_at_height and rising.story.peak > better.peak + 1
+    return not is_fresh_turn and 2 * int(np.isin(recent, better.rows).sum()) > len(recent)
+
+
+def _is_at_height(selection: Selection, timeline: Timeline, story: Story) -> bool:
+    """A period of 24 hours straddles two days, so its mean rate counts as well as its best bin."""
+    recent = timeline.counts(story.rows[selection.chosen[story.rows]])
+    bins = (selection.end - (selection.since or selection.end)).total_seconds() / timeline.width.seconds
+    return bool(max(recent.max(), recent.sum() / max(bins, 1)) >= _NEAR_THE_PEAK * timeline.counts(story.rows).max())
+
+
+def _described(selection: Selection, timeline: Timeline, story: Story, rows: Ints) -> Rising:
+    corpus = selection.corpus
+    return Rising(
+        story,
+        timeline,
+        rows,
+        story.headline if rows[0] == story.rows[0] else headlines(selection, [rows], [story.terms])[0][1],
+        _recent_counts(selection, timeline, story),
+        Likeness(tuple(term.text for term in story.terms), corpus.numbers(corpus.index.with_copies(story.rows))),
+        corpus.numbers(story.rows[~corpus.index.column("backlog")[story.rows]]),
+        _is_at_height(selection, timeline, story),
+    )
 
 
 def _recent_counts(selection: Selection, timeline: Timeline, story: Story) -> list[int | None]:
@@ -89,7 +132,7 @@ def with_stories(
     for section in today.sections:
         shown[section.rows] = True
     told = [
-        Section("alert" if rising.story.alert else "story", rising.headline, rows, rising)
+        Section("alert" if rising.is_pressing else "story", rising.headline, rows, rising)
         for rising in _in_settled_order(desk, selection, found)
         if len(rows := standing_for(selection.index, rising.rows, shown))
     ]
