@@ -1,0 +1,98 @@
+"""Who gets a key: the prompt, the dialog or a command. Also the two lists of all commands."""
+
+from functools import partial
+from importlib import import_module
+
+from upwell_tui.actions.registry import COMMANDS, GROUPS, Command, choose, command
+from upwell_tui.look.palette import THEMES
+from upwell_tui.widgets.bars import Prompt
+from upwell_tui.widgets.dialog import Item, Sheet, paragraph
+from upwell_tui.workspace import Workspace
+
+for _module in ("moving", "marking", "viewing", "timing", "filtering", "rules", "explaining", "sources", "sharing"):
+    import_module(f"{__package__}.{_module}")
+
+
+def press(work: Workspace, key: str) -> None:
+    work.footer.message = []
+    if key == "ctrl+c" or (not work.is_ready and key in ("q", "escape")):
+        work.app.exit()
+    elif work.footer.prompt:
+        _type(work, work.footer.prompt, key)
+    elif work.dialog.sheet:
+        if effect := work.dialog.press(key):
+            effect()
+    elif found := next((one for one in COMMANDS if key in one.keys), None):
+        _run(work, found)
+
+
+def paste(work: Workspace, text: str) -> None:
+    """Pasted text is never run as keys."""
+    if prompt := work.footer.prompt:
+        prompt.editor.insert(text.strip())
+        if prompt.change:
+            prompt.change(prompt.editor.text)
+    elif work.dialog.sheet and work.dialog.sheet.is_searchable:
+        work.dialog.editor.insert(text.strip())
+
+
+def _type(work: Workspace, prompt: Prompt, key: str) -> None:
+    before = prompt.editor.text
+    if key == "enter":
+        work.footer.prompt = None
+        prompt.submit(before.strip())
+    elif key == "escape":
+        work.footer.prompt = None
+        if prompt.cancel:
+            prompt.cancel()
+    else:
+        prompt.editor.press(key)
+        if prompt.change and prompt.editor.text != before:
+            prompt.change(prompt.editor.text)
+
+
+def _run(work: Workspace, chosen: Command) -> None:
+    if work.is_ready:
+        before = work.browser.spot
+        chosen.run(work)
+        if work.browser.spot != before:
+            work.awaited = None
+    elif chosen.run is show_help:
+        show_help(work)
+
+
+def _in_order() -> list[Command]:
+    return sorted(COMMANDS, key=lambda one: GROUPS.index(one.group))
+
+
+@command("App", "Help", "?")
+def show_help(work: Workspace) -> None:
+    items = [paragraph(work.browser.panes[work.browser.active].HELP)]
+    for group in GROUPS:
+        items += [paragraph(), paragraph(group, "strong")]
+        items += [
+            Item([(f"{one.key_names:<11}", "key"), (one.title, "")], indent=11)
+            for one in COMMANDS
+            if one.group == group and one.keys
+        ]
+    work.show(Sheet("Help", items, [("j k Space", "scroll"), (":", "all commands")], {":": partial(palette, work)}))
+
+
+@command("App", "Command palette", ":", "ctrl+p")
+def palette(work: Workspace) -> None:
+    items = [
+        Item([(one.title, ""), (f"  {one.group}", "muted")], partial(_run, work, one), aside=one.key_names)
+        for one in sorted(_in_order(), key=lambda one: one.group == "Move")
+    ]
+    work.show(Sheet("Commands", items, [("Enter", "run")], is_searchable=True))
+
+
+@command("App", "Theme: dark, light or the terminal's colours")
+def choose_theme(work: Workspace) -> None:
+    def take(theme: str) -> None:
+        work.look.theme = theme
+        work.say(f'To keep it, put theme = "{theme}" in the settings file.')
+
+    choose(
+        work, "Theme", zip(THEMES, ("Dark", "Light", "The terminal's 16 colours"), strict=True), work.look.theme, take
+    )

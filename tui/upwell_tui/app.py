@@ -1,0 +1,100 @@
+"""The Textual app: it hands keys and finished jobs to the workspace, and paints the result."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+
+from textual import events
+from textual.app import App, ComposeResult
+
+from upwell.errors import UpwellError
+from upwell.settings import Settings
+from upwell_tui import loading
+from upwell_tui.actions.keys import paste, press
+from upwell_tui.actions.sources import welcome
+from upwell_tui.jobs import Finished
+from upwell_tui.look.palette import THEMES, default_theme
+from upwell_tui.model.origin import Origin
+from upwell_tui.model.place import Place
+from upwell_tui.model.question import Question
+from upwell_tui.widgets.canvas import Look
+from upwell_tui.workspace import Workspace
+
+_POLL_SECONDS, _SAVE_AFTER_SECONDS = 2.0, 0.3
+
+
+class UpwellApp(App[UpwellError | None], inherit_bindings=False):
+    """Its result is the error, if the documents could not be opened."""
+
+    TITLE = "Upwell"
+    CSS = "Screen { layers: base above; overflow: hidden; }"
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+
+    def __init__(self, origin: Origin, question: Question, settings: Settings) -> None:
+        super().__init__(ansi_color=True)
+        self.animation_level = "none"
+        theme = default_theme(self.console.color_system, os.environ.get("COLORFGBG", ""))
+        theme = settings.theme if settings.theme in THEMES else theme
+        look = Look("terminal" if self.no_color else theme, settings.ascii)
+        self.workspace = Workspace(self, origin, question, settings, look)
+        self._saved: Place | None = None
+
+    def compose(self) -> ComposeResult:
+        yield from self.workspace.canvases
+
+    def on_mount(self) -> None:
+        work = self.workspace
+        self._attempt(lambda: loading.open_origin(work, work.origin, partial(welcome, work)))
+        if work.settings.theme not in ("", *THEMES):
+            work.say(f"The settings name no theme of Upwell's; choose from {', '.join(THEMES)}.", "alert")
+        self.set_interval(_POLL_SECONDS, lambda: self._attempt(partial(loading.look_for_changes, work)))
+
+    async def on_event(self, event: events.Event) -> None:
+        """Keys are handled here, one by one, so that those typed ahead over a slow link mean what they would have."""
+        if isinstance(event, events.Key):
+            key = event.character if event.is_printable and event.character else event.key
+            self._attempt(partial(press, self.workspace, key))
+        elif isinstance(event, events.Paste):
+            self._attempt(partial(paste, self.workspace, event.text))
+        else:
+            await super().on_event(event)
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.workspace.paint(event.size)
+
+    def on_progressed(self) -> None:
+        self.workspace.paint(self.size)
+
+    def on_finished(self, finished: Finished) -> None:
+        def conclude() -> None:
+            if finished.error:
+                raise finished.error
+            finished.job.then(finished.result)
+
+        if self.workspace.jobs.claim(finished.job):
+            self._attempt(conclude)
+
+    def on_unmount(self) -> None:
+        self.workspace.jobs.cancel_all()
+
+    def _attempt(self, act: Callable[[], object]) -> None:
+        work = self.workspace
+        try:
+            act()
+        except UpwellError as error:
+            if not work.is_ready:
+                self.exit(error)
+                return
+            work.say(str(error), "alert")
+            if "listing" not in work.jobs and "ranking" not in work.jobs:
+                work.question = work.browser.listing.question
+        work.paint(self.size)
+        self._save_place()
+
+    def _save_place(self) -> None:
+        work = self.workspace
+        if work.is_ready and work.desk.corpus.is_library and work.place != self._saved:
+            place, library = work.place, work.desk.library
+            self._saved = place
+            work.jobs.start("place", lambda _: place.save(library), lambda _: None, delay=_SAVE_AFTER_SECONDS)

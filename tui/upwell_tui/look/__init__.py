@@ -1,0 +1,1 @@
+"""Colours, symbols and the fitting of text into cells."""

@@ -1,0 +1,87 @@
+"""A line is a list of (text, role) pieces. It is never parsed, so no document's text can act as markup."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby, pairwise
+
+from rich._wrap import divide_line
+from rich.cells import cell_len, set_cell_size
+
+Piece = tuple[str, str]
+Line = list[Piece]
+Ranges = Sequence[tuple[int, int]]
+
+# Controls, line separators and direction overrides. File names and error messages have not been cleaned on import.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return _UNSAFE.sub(" ", text)
+
+
+def width_of(line: Line) -> int:
+    return sum(cell_len(printable(text)) for text, _ in line)
+
+
+def cut(line: Line, width: int) -> Line:
+    """At most this many cells, with an ellipsis if anything is lost."""
+    if width_of(line) <= width:
+        return line
+    kept: Line = []
+    room = width - 1
+    for text, role in line if width > 0 else ():
+        text = printable(text)
+        if cell_len(text) > room:
+            return [*kept, (set_cell_size(text, room) + "…", role)]
+        kept.append((text, role))
+        room -= cell_len(text)
+    return kept
+
+
+def fit(line: Line, width: int) -> Line:
+    """Exactly this many cells."""
+    line = cut(line, width)
+    return [*line, (" " * (width - width_of(line)), "")]
+
+
+def spread(left: Line, right: Line, width: int, filler: Piece = (" ", "")) -> Line:
+    """One part at each end. The left gives way, down to half of the width."""
+    right = cut(right, max(width // 2, width - width_of(left)))
+    left = cut(left, width - width_of(right))
+    return [*left, (filler[0] * (width - width_of(left) - width_of(right)), filler[1]), *right]
+
+
+def under(role: str, line: Line) -> Line:
+    """The line on a background such as the cursor's."""
+    return [(text, f"{role} {own}") for text, own in line]
+
+
+def joined(parts: Iterable[Line], separator: Piece = (" · ", "muted")) -> Line:
+    return [piece for part in parts if width_of(part) for piece in (separator, *part)][1:]
+
+
+def marked(text: str, ranges: Ranges, role: str = "") -> Line:
+    """The text with its matches highlighted."""
+    line: Line = []
+    position = 0
+    for start, end in ranges:
+        if end > position:
+            start = max(start, position)
+            line += [(text[position:start], role), (text[start:end], "match")]
+            position = end
+    return [*line, (text[position:], role)]
+
+
+def wrapped(line: Line, width: int, indent: int = 0) -> list[Line]:
+    """Lines after the first are indented."""
+    if width_of(line) <= width:
+        return [line]
+    text = printable("".join(text for text, _ in line))
+    roles = [role for piece, role in line for _ in piece]
+    breaks = [0, *divide_line(text, max(width - indent, 2)), len(text)]
+    lines = []
+    for start, end in pairwise(breaks):
+        runs = groupby(range(start, start + len(text[start:end].rstrip())), roles.__getitem__)
+        margin = " " * indent if start else ""
+        lines.append([(margin, ""), *(("".join(text[at] for at in run), role) for role, run in runs)])
+    return lines

@@ -1,0 +1,33 @@
+"""The terms related to a topic, each with its profile."""
+
+from dataclasses import dataclass
+
+from upwell.corpus import Selection
+from upwell.corpus.related import Related, related_in_documents, related_in_time
+from upwell.errors import TooLittleDataError
+from upwell.progress import Progress
+from upwell_tui.model.topics import Topic, term_topics
+
+_MOST = 40
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    related: Related
+    topic: Topic
+
+
+def neighbours(selection: Selection, topic: Topic, in_time: bool, progress: Progress) -> tuple[list[Neighbour], str]:
+    """Also a notice, where there are none."""
+    term, timeline = topic.terms[0], topic.timeline
+    if in_time and timeline is None:
+        return [], "Without dates there are no profiles to compare; r relates terms by their documents."
+    try:
+        if in_time and timeline:
+            found = related_in_time(selection, term, timeline, _MOST, progress)
+        else:
+            found = related_in_documents(selection, term, timeline, _MOST, topic.story.rows if topic.story else None)
+    except TooLittleDataError as error:
+        return [], str(error)
+    topics = term_topics(selection, timeline, [related.term for related in found])
+    return list(map(Neighbour, found, topics)), "" if found else "No term goes with this one."

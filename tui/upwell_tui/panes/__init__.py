@@ -1,0 +1,1 @@
+"""The four panes. Each shows what it is given, and knows nothing of the others."""
