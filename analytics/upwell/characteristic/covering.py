@@ -1,6 +1,6 @@
 """A short Boolean query that covers a literature: (a OR b OR ...), perhaps AND (c OR ...).
 
-Queries are compared by coverage⁴ × precision, so that a point of coverage is worth four per cent more hits, less
+Queries are compared by coverage⁶ × precision, so that a point of coverage is worth six per cent more hits, less
 a little for each term.
 """
 
@@ -12,11 +12,13 @@ import numpy as np
 from upwell.arrays import Flags, Floats
 
 Blocks = Sequence[Sequence[int]]  # terms joined by OR, in blocks joined by AND
-_COVERAGE_POWER = 4
+_COVERAGE_POWER = 6
 _COST_OF_A_TERM = 0.02
-_MOST_TERMS = (10, 3)  # in the first block and the second
+_MOST_TERMS = 10
+_MOST_NARROWING_TERMS = 3
+_KEPT_BY_NARROWING = 0.95  # of the documents that the first block covers
 # Greedy search needs several starts: at the full power, its first choice is always a common word.
-_SEARCH_POWERS = (1, 1.5, 2, 4)
+_SEARCH_POWERS = (1, 1.5, 2, 3, 6)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +66,9 @@ class Candidates:
         allowed = ~self.shares_a_word[[term for block in fixed for term in block]].any(axis=0)
         block: list[int] = []
         blocks = []
-        while len(block) < _MOST_TERMS[len(fixed)]:
+        # The gain from AND is only a guess without documents, so it must be a plain one.
+        most = _MOST_TERMS if not fixed else 1 if self.outside is None else _MOST_NARROWING_TERMS
+        while len(block) < most:
             covered, strays = self._with_each(fixed, block)
             before = self.covered([*fixed, block])
             if not (useful := allowed & (covered > before)).any():
@@ -85,12 +89,13 @@ def best_query(candidates: Candidates) -> Blocks:
 
 def _best_block(candidates: Candidates, fixed: Blocks) -> Blocks:
     tried = [[*fixed, block] for power in _SEARCH_POWERS for block in candidates.grown(fixed, power)]
-    if not tried:
+    needed = _KEPT_BY_NARROWING * candidates.covered(fixed) if fixed else 0
+    if not (tried := [query for query in tried if candidates.covered(query) >= needed]):
         return []
     best = max(tried, key=candidates.value)
     while len(block := best[-1]) > 1:
         shorter = max(([*fixed, [t for t in block if t != dropped]] for dropped in block), key=candidates.value)
-        if candidates.value(shorter) < candidates.value(best):
+        if candidates.value(shorter) < candidates.value(best) or candidates.covered(shorter) < needed:
             break
         best = shorter
     return best

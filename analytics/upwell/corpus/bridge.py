@@ -83,12 +83,14 @@ def find_bridge(
         kept = kept[in_category(own[0], keys[kept], criteria.category)]
     keys, counts = keys[kept], (f_a[in_a[kept]], f_c[in_c[kept]])
 
-    marks, scores = np.zeros(len(keys), int), []
+    marks, promise, scores = np.zeros(len(keys), int), np.ones(len(keys)), []
     for bit, selection, against, f in zip((1, 2), own, backgrounds, counts, strict=True):
-        scores.append(log10_p(f, f + against.counts(keys), len(selection), len(selection) + against.size))
-        marks += bit * ((scores[-1] < criteria.log10_cutoff) & (f >= criteria.fewest(len(selection))))
-    # The product favours a term that is somewhat raised on its weaker side too.
-    order = np.lexsort((keys, ~lengths_of(keys), -scores[0] * scores[1], _PLACE_OF_MARK[marks]))
+        size, F = len(selection), f + against.counts(keys)
+        scores.append(log10_p(f, F, size, size + against.size))
+        marks += bit * ((scores[-1] < criteria.log10_cutoff) & (f >= criteria.fewest(size)))
+        # A product, so that a term must be above expectation on both sides; by ratio, so that common words sink.
+        promise *= np.log1p(f) * np.log(np.maximum(f * (size + against.size) / (F * size), 1))
+    order = np.lexsort((keys, ~lengths_of(keys), scores[0] + scores[1], -promise, _PLACE_OF_MARK[marks]))
     side_a, side_c = (Side(own[n], backgrounds[n], counts[n][order], scores[n][order]) for n in range(2))
     return Bridge(side_a, side_c, keys[order], marks[order], len(a) - len(own[0]))
 
@@ -112,7 +114,9 @@ def bridge_rows(bridge: Bridge, top: int = 25, *, fold: bool = False) -> list[di
         heads = heads_of(terms, (bridge.a.f + bridge.c.f)[positions])
         positions = [n for n in positions if heads[n] == n or bridge.marks[heads[n]] != bridge.marks[n]]
     positions = positions[: top or None]
-    rows = [{"term": terms[n].text, "characteristic_of": MARKS[bridge.marks[n]]} for n in positions]
+    rows: list[dict[str, Any]] = [
+        {"term": terms[n].text, "characteristic_of": MARKS[bridge.marks[n]]} for n in positions
+    ]
     for name, side in (("a", bridge.a), ("c", bridge.c)):
         for row, n, documents in zip(rows, positions, _examples(side, [terms[n] for n in positions]), strict=True):
             row |= {

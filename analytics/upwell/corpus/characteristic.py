@@ -1,6 +1,6 @@
 """What sets the selected documents apart: their characteristic terms."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -75,7 +75,7 @@ class Characteristics:
 
     @property
     def expected(self) -> Floats:
-        return self.F * (len(self.selection) / (len(self.selection) + self.background.size))
+        return self.F.astype(np.float64) * (len(self.selection) / (len(self.selection) + self.background.size))
 
     def take(self, positions: Ints) -> "Characteristics":
         columns = {name: getattr(self, name)[positions] for name in ("keys", "f", "F", "log10_p", "log10_q")}
@@ -102,10 +102,10 @@ class Characteristics:
                 return terms[: top or None]
             named *= 2
 
-    def _described(self, count: int) -> Iterator[CharacteristicTerm]:
+    def _described(self, count: int) -> list[CharacteristicTerm]:
         best, selection = self.take(np.arange(min(count, len(self)))), self.selection
         if not len(best):
-            return
+            return []
         terms = selection.name(best.keys)
         heads = heads_of(terms, best.f)
         fragments: dict[int, list[Term]] = {}
@@ -115,9 +115,9 @@ class Characteristics:
         corrected = corrected_log10_p(best.log10_p, best.f, len(selection))
         regularised = is_regularised(selection.index.lookup(best.keys, selection.chosen))
         columns = (best.f, best.F, best.expected, best.log10_p, corrected, best.log10_q, regularised)
-        for position, values in enumerate(zip(*(column.tolist() for column in columns), strict=True)):
-            phrase = None if heads[position] == position else terms[heads[position]]
-            yield CharacteristicTerm(terms[position], *(*values, phrase, tuple(fragments.get(position, ()))))
+        phrases = [None if head == position else terms[head] for position, head in enumerate(heads)]
+        folded = [tuple(fragments.get(position, ())) for position in range(len(terms))]
+        return list(map(CharacteristicTerm, terms, *(column.tolist() for column in columns), phrases, folded))
 
 
 def heads_of(terms: Sequence[Term], counts: Ints) -> list[int]:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 60
-_TASKS_AHEAD_A_THREAD = 4  # finished results wait on the workers until their turn comes
+_TASKS_AHEAD_A_THREAD = 8  # finished results wait on the workers until their turn comes
 
 
 def versions() -> tuple[str, int]:
@@ -34,7 +34,7 @@ def on_cluster(address: str) -> Iterator[Mapper]:
             "Upwell's source folder, here and on each worker."
         ) from None
     try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError):
         raise UpwellError(
             f"No Dask scheduler answers at {address}; start one, or give its address as tcp://HOST:PORT."
@@ -70,9 +70,10 @@ def _check_workers(client: "Client", address: str) -> None:
 
 def _map(client: "Client", function: Callable[..., Any], tasks: Iterable[tuple[Any, ...]]) -> Iterator[Any]:
     waiting: deque[Future[Any]] = deque()
+    threads = sum(client.nthreads().values())  # type: ignore[no-untyped-call]
     for task in tasks:
         waiting.append(client.submit(_Call(function, task), pure=False))
-        if len(waiting) > _TASKS_AHEAD_A_THREAD * sum(client.nthreads().values()):
+        if len(waiting) > _TASKS_AHEAD_A_THREAD * threads:
             yield waiting.popleft().result()
     while waiting:
         yield waiting.popleft().result()

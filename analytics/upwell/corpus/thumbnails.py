@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from upwell.arrays import Ints, Keys
+from upwell.arrays import Ints
 from upwell.characteristic.significance import log10_p
 from upwell.corpus.backgrounds import Background, Choice, NoOthersError, background_for, documents_by_row
 from upwell.corpus.characteristic import heads_of, in_category, ranked
@@ -96,7 +96,7 @@ def thumbnail_rows(found: Thumbnails) -> list[dict[str, Any]]:
 
 def _score(
     selection: Selection, groups: list[Ints], against: Background | None, criteria: Criteria, progress: Progress
-) -> tuple[Ints, Keys, Ints, Ints, Any]:
+) -> tuple[Any, ...]:
     """Every characteristic pair of a group and a term, in one pass over the index: group, key, f, F and log10 p."""
     sizes, rows = np.array([len(members) for members in groups]), len(selection.index)
     fewest = np.array([criteria.fewest(size) for size in sizes.tolist()])
@@ -114,8 +114,7 @@ def _score(
         scores = log10_p(f, F, sizes[owners], urn)
         passes = scores < criteria.log10_cutoff
         parts.append(tuple(column[passes] for column in (owners, block.keys[terms], f, F, scores)))
-    owners, keys, f, F, scores = map(np.concatenate, zip(*parts, strict=True))
-    return owners, keys, f, F, scores
+    return tuple(map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _largest_groups(selection: Selection, facet: str, criteria: Criteria, top: int) -> list[tuple[str, Ints]]:

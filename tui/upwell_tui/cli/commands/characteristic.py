@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING
 
 import click
@@ -13,6 +14,7 @@ from upwell.filters import Filters
 from upwell_tui.cli.diagnostics import say, show_progress
 from upwell_tui.cli.families import option_family
 from upwell_tui.cli.options import Input, Output, filter_options, input_options, library_option, output_options
+from upwell_tui.cli.output import Row
 from upwell_tui.cli.reading_options import reading_options
 
 if TYPE_CHECKING:
@@ -67,6 +69,7 @@ def characteristic_command(
 
     f counts the documents with a term; F counts them in the background too. p is the chance of so many, and fdr the
     share of false finds in the list down to there. * marks a term in both the title and the text of one document.
+    +2 says that two fragments are folded under a phrase; the formats for programs list them too.
 
     \b
     Examples:
@@ -93,7 +96,7 @@ def _copies_note(selection: "Selection") -> str:
 
     counted = selection.index.with_copies(np.flatnonzero(selection.chosen))
     copies = int(selection.matching[counted].sum()) - len(selection)
-    return f"; {copies:,} more were copies" if copies and not selection.filters.keep_duplicates else ""
+    return f"; copies left out: {copies:,}" if copies and not selection.filters.keep_duplicates else ""
 
 
 def _print_terms(found: "Characteristics", output: Output) -> None:
@@ -106,10 +109,10 @@ def _print_terms(found: "Characteristics", output: Output) -> None:
         return
     p = "corrected p" if found.criteria.sort == "corrected" else "p"
     for row in rows:
-        row["term"] += " *" * row["regularised"]
+        row["term"] += " *" * row["regularised"] + (f" +{len(row['fragments'])}" if row["fragments"] else "")
         row |= {"p": written_p(row["log10_p"]), "corrected p": written_p(row["log10_p_corrected"])}
-        row |= {"fdr": written_p(row["log10_q"]), "with": row["fragments"]}
-    output.print(rows, ("term", "f", "F", "expected", "ratio", p, "fdr", "with"))
+        row["fdr"] = "<0.001" if row["log10_q"] < -3 else f"{10 ** row['log10_q']:.3f}"
+    output.print(rows, ("term", "f", "F", "expected", "ratio", p, "fdr"))
 
 
 def _print_themes(found: "Characteristics", output: Output) -> None:
@@ -179,8 +182,6 @@ def bridge_command(
     Example:
       upwell bridge samples/example.csv samples/demo.jsonl.gz
     """
-    from functools import cache
-
     from upwell.corpus.bridge import bridge_rows, find_bridge
 
     open_library = cache(Input((), library, reading).open)
@@ -194,9 +195,14 @@ def bridge_command(
     say(bridge.describe())
     rows = bridge_rows(bridge, output.top, fold=output.format in _FOR_PEOPLE)
     if output.format in _FOR_PEOPLE:
-        for row in rows:
-            row |= {"of": row["characteristic_of"], "in A": row["f_a"], "in C": row["f_c"]}
-            row |= {f"from {side.upper()}": [d["title"] for d in row[f"documents_{side}"][:1]] for side in "ac"}
-        output.print(rows, ("term", "of", "in A", "in C", "from A", "from C"))
+        lines = [_bridge_line(row, side) for row in rows for side in "ac"]
+        replace(output, top=0).print(lines, ("term", "of", "in", "documents", "example"))
     else:
         output.print(rows, ("term", "characteristic_of", "f_a", "f_c"))
+
+
+def _bridge_line(row: Row, side: str) -> Row:
+    """A line for each side leaves room to read a title."""
+    heading = {"term": row["term"], "of": row["characteristic_of"]} if side == "a" else {"term": "", "of": ""}
+    examples = [document["title"] for document in row[f"documents_{side}"]]
+    return heading | {"in": side.upper(), "documents": row[f"f_{side}"], "example": examples[:1]}
