@@ -51,6 +51,17 @@ def test_a_dropped_connection_neither_loses_nor_reshuffles_the_morning(news):
     assert desk.undo() is None
 
 
+def test_stories_keep_their_order_when_a_later_fetch_changes_their_scores(news):
+    news.routine(40)
+    first = news.deliver(*news.items(14, "Measles Kestrel Bay"))
+    news.deliver(*news.items(8, "Cholera Port Mareva"))
+    desk = opened(news)
+    assert sorted(listed(desk, whole=True)[0][1]) == first
+    news.deliver(*news.items(30, "Cholera Port Mareva"))
+    assert sorted(listed(opened(news), whole=True)[0][1]) == first
+    assert sorted(listed(news.desk(), whole=True)[1][1]) == first  # by score, outside a visit
+
+
 def test_what_a_screen_left_open_fetches_overnight_is_new_in_the_morning(news):
     news.deliver(news.item(read=True))
     desk = opened(news)

@@ -72,8 +72,9 @@ class Desk:
         self._touch(left=True)
 
     def _touch(self, read: list[int] | None = None, *, left: bool = False) -> None:
-        if self.visit:
-            visit = self.visit.having_marked(read) if read else self.visit
+        # Read again, because a second terminal may share the visit.
+        if self.visit and (visit := latest_visit(self.library)):
+            visit = visit.having_marked(read) if read else visit
             self.visit = replace(visit, active=Line.under(self.corpus, self.clock()), left=left)
             self.visit.save(self.library)
 

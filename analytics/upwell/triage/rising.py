@@ -11,6 +11,7 @@ from upwell.corpus import Selection
 from upwell.corpus.stories import Story, find_stories
 from upwell.corpus.wording import headlines
 from upwell.errors import TooLittleDataError
+from upwell.filters import Filters
 from upwell.index.timeline import Timeline
 from upwell.progress import Progress, silent
 from upwell.scoring import Scoring
@@ -147,7 +148,7 @@ def with_stories(
 
 def _in_settled_order(desk: Desk, selection: Selection, found: Sequence[Rising]) -> list[Rising]:
     """Within a visit stories keep the order in which they were first shown, whatever later fetches do to scores."""
-    if desk.visit is None or selection.filters.query or selection.since or selection.until:
+    if desk.visit is None or selection.filters != Filters(tz=selection.filters.tz):
         return list(found)
     visit, saved = desk.visit.began.saved(), desk.library.state(_ORDER, {})
     known = (

@@ -12,7 +12,6 @@ from upwell.filters import Filters
 from upwell.library import Rule
 from upwell.triage.copies import spread, standing_for
 from upwell.triage.desk import Desk
-from upwell.triage.packing import unpack
 from upwell.triage.periods import recent_end
 from upwell.triage.rules import Effects, described
 from upwell.triage.status import Status, status_of
@@ -59,7 +58,7 @@ def today(desk: Desk, filters: Filters | None = None) -> Today:
     corpus, index = selection.corpus, selection.index
     effects, unread = desk.effects(corpus), desk.unread(corpus)
     visit = desk.visit or visit_at(corpus, desk.clock())
-    shown = selection.chosen & (unread | spread(index, corpus.flags(unpack(visit.marked))))
+    shown = selection.chosen & (unread | spread(index, corpus.flags(visit.read_numbers())))
 
     sections, rest = [], shown.copy()
     for watch in effects.watches:

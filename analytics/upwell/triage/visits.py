@@ -11,7 +11,6 @@ from upwell.triage.periods import Line
 _STATE = "visit"
 _PAUSE_AFTER_LEAVING = timedelta(minutes=30)
 _PAUSE_AFTER_A_DROP = timedelta(hours=8)
-_NOTHING = pack(())
 
 
 @dataclass(frozen=True)
@@ -20,7 +19,7 @@ class Visit:
     began: Line
     active: Line  # the user's latest act
     left: bool = False  # on purpose
-    marked: str = _NOTHING  # packed numbers of the documents read during it, which keep their places
+    marked: tuple[str, ...] = ()  # packed numbers, act by act
 
     @property
     def is_first(self) -> bool:
@@ -30,7 +29,11 @@ class Visit:
         return now - self.active.drawn > (_PAUSE_AFTER_LEAVING if self.left else _PAUSE_AFTER_A_DROP)
 
     def having_marked(self, numbers: list[int]) -> "Visit":
-        return replace(self, marked=pack([*unpack(self.marked), *numbers]))
+        return replace(self, marked=(*self.marked, pack(numbers)))
+
+    def read_numbers(self) -> list[int]:
+        """The documents read during it, which keep their places."""
+        return [number for packed in self.marked for number in unpack(packed)]
 
     def save(self, library: Library) -> None:
         lines = [line.saved() for line in (self.since, self.began, self.active)]
@@ -41,7 +44,7 @@ def latest_visit(library: Library) -> Visit | None:
     if not (saved := library.state(_STATE)):
         return None
     since, began, active = map(Line.loaded, saved["lines"])
-    return Visit(since, began, active, saved["left"], saved["marked"])
+    return Visit(since, began, active, saved["left"], tuple(saved["marked"]))
 
 
 def visit_at(corpus: Corpus, now: datetime) -> Visit:
