@@ -1,9 +1,11 @@
 """The Textual app: it hands keys and finished jobs to the workspace, and paints the result."""
 
 import os
+import traceback
 from collections.abc import Callable
 from functools import partial
 
+from rich.text import Text
 from textual import events
 from textual.app import App, ComposeResult
 
@@ -20,7 +22,7 @@ from upwell_tui.model.question import Question
 from upwell_tui.widgets.canvas import Look
 from upwell_tui.workspace import Workspace
 
-_POLL_SECONDS, _SAVE_AFTER_SECONDS = 2.0, 0.3
+_POLL_SECONDS, _PROGRESS_SECONDS, _SAVE_AFTER_SECONDS = 2.0, 0.25, 0.3
 
 
 class UpwellApp(App[UpwellError | None], inherit_bindings=False):
@@ -48,6 +50,7 @@ class UpwellApp(App[UpwellError | None], inherit_bindings=False):
         self._attempt(lambda: loading.open_origin(work, work.origin, partial(welcome, work)))
         if work.settings.theme not in ("", *THEMES):
             work.say(f"The settings name no theme of Upwell's; choose from {', '.join(THEMES)}.", "alert")
+        self.set_interval(_PROGRESS_SECONDS, self._show_progress)
         self.set_interval(_POLL_SECONDS, lambda: self._attempt(partial(loading.look_for_changes, work)))
 
     async def on_event(self, event: events.Event) -> None:
@@ -63,8 +66,9 @@ class UpwellApp(App[UpwellError | None], inherit_bindings=False):
     def on_resize(self, event: events.Resize) -> None:
         self.workspace.paint(event.size)
 
-    def on_progressed(self) -> None:
-        self.workspace.paint(self.size)
+    def _show_progress(self) -> None:
+        if self.workspace.jobs.publish_progress():
+            self.workspace.paint(self.size)
 
     def on_finished(self, finished: Finished) -> None:
         def conclude() -> None:
@@ -77,6 +81,10 @@ class UpwellApp(App[UpwellError | None], inherit_bindings=False):
 
     def on_unmount(self) -> None:
         self.workspace.jobs.cancel_all()
+
+    def _fatal_error(self) -> None:
+        """Textual's report of a bug prints local variables, which may hold a feed's password."""
+        self.panic(Text(traceback.format_exc()))
 
     def _attempt(self, act: Callable[[], object]) -> None:
         work = self.workspace

@@ -65,7 +65,8 @@ class Browser:
             places = {topic.key: place for place, topic in enumerate(self.topics.topics)}
             listing = replace(listing, topics=sorted(listing.topics, key=lambda t: places.get(t.key, len(places))))
         self.topics.listing, self.topics.notice = listing, listing.notice
-        self.topics.cursor.at, self.active = _position_of(spot, listing), spot.pane
+        otherwise = min(self.topics.cursor.at, max(len(listing.topics) - 1, 0)) if keeps_order else 0
+        self.topics.cursor.at, self.active = _position_of(spot, listing, otherwise), spot.pane
         self.trail = _retraced(trail, listing) if keeps_order else []
         self.link()
         if keeps_order and self.spot.topic == before.topic:
@@ -158,14 +159,14 @@ class Browser:
             )
 
 
-def _position_of(spot: Spot, listing: Listing) -> int:
+def _position_of(spot: Spot, listing: Listing, otherwise: int) -> int:
     """The same topic, unless the document in hand has moved to another."""
     numbers = listing.selection.index.column("number")
     same = [place for place, topic in enumerate(listing.topics) if topic.key == spot.topic]
     if spot.document is None or (same and (spot.pane != DOCUMENTS or listing.question.view != "today")):
-        return same[0] if same else 0
+        return same[0] if same else otherwise
     holding = [place for place, topic in enumerate(listing.topics) if spot.document in numbers[topic.rows]]
-    return next(iter([place for place in same if place in holding] + holding + same), 0)
+    return next(iter([place for place in same if place in holding] + holding + same), otherwise)
 
 
 def _retraced(trail: list[tuple[Topic, int]], listing: Listing) -> list[tuple[Topic, int]]:

@@ -15,7 +15,7 @@ from upwell_tui.look.ascii import cell_for_cell
 from upwell_tui.look.lines import Line, printable
 from upwell_tui.look.palette import style_of
 from upwell_tui.look.wording import amount, bin_name
-from upwell_tui.plain import needs_ascii
+from upwell_tui.plain import needs_ascii, to_ascii
 from upwell_tui.sparklines import BLOCKS, sparkline
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ OVERLAYS = (("•", "other"), ("x", "good"), ("+", "alert"))  # marker and role 
 VOLUME = ("·", "muted")
 _EIGHTHS = "▁▂▃▄▅▆▇█"
 # plotext is given a role's position as a colour number, and its output is read back into roles.
-_ROLES = ("", "accent", "match", "muted", "other", "good", "alert")
+_ROLES = ("", "chart", "match", "muted", "other", "good", "alert")
 _COLOUR_CODE = re.compile(r"\x1b\[(?:38;5;(\d+)|[\d;]*)m")
 _PRINTED_HEIGHT = 16
 _CELLS_A_DATE = 16
@@ -44,7 +44,7 @@ class Profile:
 def spark(values: Sequence[float | None], width: int, peak: int | None = None) -> Line:
     """A sparkline with its peak picked out."""
     before, top, after = sparkline(values, max(width, 1), peak).partition(BLOCKS.peak)
-    return [(before, "accent"), (top, "match"), (after, "accent")]
+    return [(before, "chart"), (top, "peak"), (after, "chart")]
 
 
 def load_plotext() -> Any:
@@ -81,7 +81,7 @@ def profile_chart(profile: Profile, width: int, height: int, is_ascii: bool) -> 
     if profile.chosen:
         picked[firsts[profile.chosen[0]] : lasts[profile.chosen[1]] + 1] = True
         plot.bars(np.where(picked, top, 0), "muted", "░")
-    plot.bars(np.where(picked, 0, cells), "accent", "#" if is_ascii else "")
+    plot.bars(np.where(picked, 0, cells), "chart", "#" if is_ascii else "")
     plot.bars(np.where(picked, cells, 0), "match", "@" if is_ascii else "")
     for values, (marker, role) in zip(profile.overlays, OVERLAYS, strict=False):
         plot.points(scaled(values), marker, role)
@@ -98,7 +98,7 @@ def distance_chart(distances: Sequence[float], width: int, height: int, is_ascii
     top = max(*distances, 0.01)
     plot = _Plot(width, height, top, {0: "0", top: f"{top:.2f}"})
     ranks = np.arange(plot.columns) * len(distances) // plot.columns
-    plot.bars(np.sort(distances)[ranks], "accent", "#" if is_ascii else "")
+    plot.bars(np.sort(distances)[ranks], "chart", "#" if is_ascii else "")
     return plot.lines({0: "nearest", plot.columns - 1: f"rank {len(distances)}"})
 
 
@@ -112,6 +112,19 @@ def print_chart(draw: Callable[[int, int, bool], list[Line]]) -> None:
         pieces = [(cell_for_cell(printable(text)) if is_ascii else printable(text), role) for text, role in line]
         shown = (style_of("terminal", (role,)).render(text) if is_coloured and role else text for text, role in pieces)
         print("".join(shown).rstrip())
+
+
+def print_profile(name: str, timeline: "Timeline", counts: Sequence[int]) -> None:
+    peak = int(np.argmax(counts))
+    caption = f"{name}: {sum(counts):,} documents, peaking at {counts[peak]:,} in the bin of {timeline.label(peak)}"
+    legend = f"Dots are all documents, scaled so that the top is {timeline.volume.max():,}."
+    profile = Profile(timeline, np.array(counts, float), peak)
+
+    def draw(width: int, height: int, is_ascii: bool) -> list[Line]:
+        title = to_ascii(caption) if is_ascii else caption
+        return [[(title, "strong")], *profile_chart(profile, width, height, is_ascii), [(legend, "muted")]]
+
+    print_chart(draw)
 
 
 class _Plot:

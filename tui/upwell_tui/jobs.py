@@ -11,7 +11,7 @@ from textual.message import Message
 from upwell.progress import Progress
 
 Result = TypeVar("Result")
-_REPORT_SECONDS = 0.25  # work that ends sooner never shows a bar
+_UNNOTICED_SECONDS = 0.4  # work that ends sooner never shows a bar
 
 
 class _Cancelled(Exception):
@@ -22,14 +22,9 @@ class _Cancelled(Exception):
 class Job:
     name: str
     then: Callable[[Any], object]
-    is_quiet: bool
-    progress: tuple[str, int, int] | None = None
-    reported: float = field(default_factory=time.monotonic)
-
-
-@dataclass
-class Progressed(Message):
-    pass
+    progress: tuple[str, int, int] | None = None  # as shown
+    began: float = field(default_factory=time.monotonic)
+    latest: tuple[str, int, int] | None = None
 
 
 @dataclass
@@ -59,6 +54,14 @@ class Jobs:
     def progress(self) -> tuple[str, int, int] | None:
         return next((job.progress for job in self._running.values() if job.progress), None)
 
+    def publish_progress(self) -> bool:
+        """Called a few times a second, which bounds the repaints. Returns whether there is anything new to show."""
+        before = self.progress
+        for job in self._running.values():
+            if time.monotonic() - job.began > _UNNOTICED_SECONDS:
+                job.progress = job.latest
+        return self.progress != before
+
     def start(
         self,
         name: str,
@@ -66,21 +69,20 @@ class Jobs:
         then: Callable[[Result], object],
         *,
         delay: float = 0,
-        is_quiet: bool = False,
     ) -> None:
         """`then` runs on the drawing thread. With a `delay`, a job that is soon replaced costs nothing."""
-        job = self._running[name] = Job(name, then, is_quiet)
+        job = self._running[name] = Job(name, then)
         Thread(target=self._run, args=(job, work, delay), name=name, daemon=True).start()
 
     def cancel(self, *names: str) -> None:
         for name in names:
             self._running.pop(name, None)
 
-    def cancel_shown(self) -> bool:
-        """Cancel the jobs that the user can see, and say whether there were any."""
+    def cancel_shown(self) -> list[str]:
+        """Cancel the jobs that the user can see, and name them."""
         shown = [name for name, job in self._running.items() if job.progress]
         self.cancel(*shown)
-        return bool(shown)
+        return shown
 
     def cancel_all(self) -> None:
         self._running.clear()
@@ -93,9 +95,7 @@ class Jobs:
         def report(stage: str, done: int, total: int) -> None:
             if self._running.get(job.name) is not job:
                 raise _Cancelled
-            if stage and not job.is_quiet and time.monotonic() - job.reported > _REPORT_SECONDS:
-                job.progress, job.reported = (stage, done, total), time.monotonic()
-                self._post(Progressed())
+            job.latest = (stage, done, total) if stage else None
 
         time.sleep(delay)
         try:

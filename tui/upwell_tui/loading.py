@@ -10,12 +10,13 @@ from upwell.triage.desk import Desk
 from upwell.triage.status import status_of
 from upwell_tui.charts import load_plotext
 from upwell_tui.layout import DOCUMENTS
+from upwell_tui.model.answers import Answers
 from upwell_tui.model.marks import Marks
 from upwell_tui.model.origin import Origin
 from upwell_tui.model.place import Place, Spot, saved_place
 from upwell_tui.model.question import Question
 from upwell_tui.model.topics import Listing
-from upwell_tui.model.views import Completion, first_view, quick_listing
+from upwell_tui.model.views import Completion, first_view
 from upwell_tui.widgets.dialog import Effect
 from upwell_tui.workspace import Workspace
 
@@ -26,6 +27,7 @@ _MOST_STEPS_BACK = 50
 @dataclass(frozen=True)
 class _Opened:
     desk: Desk
+    answers: Answers
     marks: Marks
     revision: int
     spot: Spot
@@ -41,13 +43,14 @@ def open_origin(work: Workspace, origin: Origin, if_empty: Effect) -> None:
         revision = desk.library.outside_revision()
         place = Place(asked) if desk.arrive() else saved_place(desk.library, asked)
         question = replace(place.question, view=place.question.view or first_view(desk))
-        return _Opened(desk, Marks(desk), revision, place.spot, quick_listing(desk, question))
+        answers = Answers(desk)
+        return _Opened(desk, answers, Marks(desk), revision, place.spot, answers.to(question))
 
     def opened(result: _Opened) -> None:
         work.jobs.cancel_all()
         work.origin, work.opened, work.browser.marks = origin, result.desk, result.marks
         work.revision, work.status = result.revision, status_of(result.desk.library)
-        work.earlier, work.unseen = [], set()
+        work.kept, work.earlier, work.unseen = result.answers, [], set()
         _show_quick(work, result.answer, result.spot)
         work.jobs.start("charts", lambda _: load_plotext(), lambda _: _allow_charts(work), delay=_AFTER_A_REPAINT)
         if reports:
@@ -65,9 +68,9 @@ def _allow_charts(work: Workspace) -> None:
 
 def answer(work: Workspace, question: Question, spot: Spot | None = None) -> None:
     """Show the documents at once, and the ranking when it comes."""
-    desk, work.question = work.desk, question
+    answers, work.question = work.answers, question
     work.jobs.cancel("ranking")
-    work.jobs.start("listing", lambda _: quick_listing(desk, question), lambda found: _show_quick(work, found, spot))
+    work.jobs.start("listing", lambda _: answers.to(question), lambda found: _show_quick(work, found, spot))
 
 
 def narrow(work: Workspace, question: Question) -> None:
@@ -79,15 +82,18 @@ def narrow(work: Workspace, question: Question) -> None:
 def rescore(work: Workspace, question: Question | None = None) -> None:
     """Keep what is on screen, and the place in it, until the whole answer is ready. Without a question, the same one
     is asked again, and rows stay put."""
-    desk, is_same = work.desk, question is None and "listing" not in work.jobs and "ranking" not in work.jobs
-    asked = work.question = question or work.question
+    is_same = question is None and "listing" not in work.jobs and "ranking" not in work.jobs
+    if question is None:
+        work.kept = None
+    answers, asked = work.answers, question or work.question
+    work.question = asked
 
     def ranked(listing: Listing) -> None:
         spot, work.awaited = work.awaited or work.browser.spot, None
         work.browser.show(listing, spot, keeps_order=is_same)
 
     work.jobs.cancel("listing")
-    work.jobs.start("ranking", lambda progress: quick_listing(desk, asked)[1](progress), ranked)
+    work.jobs.start("ranking", lambda progress: answers.to(asked)[1](progress), ranked)
 
 
 def _show_quick(work: Workspace, found: tuple[Listing, Completion], spot: Spot | None) -> None:
@@ -95,11 +101,13 @@ def _show_quick(work: Workspace, found: tuple[Listing, Completion], spot: Spot |
     work.question, work.awaited = listing.question, spot or Spot()
     browser.show(listing, work.awaited)
 
-    def ranked(listing: Listing) -> None:
+    def ranked(ranking: Listing) -> None:
         spot, work.awaited = work.awaited, None
+        if ranking is listing:
+            return
         if spot is None and browser.active != DOCUMENTS and listing.question.view != "today":
             spot = Spot(pane=browser.active)
-        browser.show(listing, spot or browser.spot)
+        browser.show(ranking, spot or browser.spot)
 
     work.jobs.start("ranking", complete, ranked, delay=_AFTER_A_REPAINT)
 

@@ -16,6 +16,7 @@ from upwell_tui.jobs import Jobs
 from upwell_tui.layout import arrange, is_roomy
 from upwell_tui.look.lines import Line, joined
 from upwell_tui.look.wording import when
+from upwell_tui.model.answers import Answers
 from upwell_tui.model.origin import Origin
 from upwell_tui.model.place import Place, Spot
 from upwell_tui.model.question import Question
@@ -32,6 +33,7 @@ class Workspace:
         self.browser = Browser(look, self.jobs)
         self.header, self.footer, self.dialog = Header(look), Footer(look), Dialog(look)
         self.opened: Desk | None = None
+        self.kept: Answers | None = None
         self.status = Status(0, None, [])
         self.earlier: list[Place] = []  # before each filter, for Esc
         self.awaited: Spot | None = None  # where to go once the ranking comes, unless the user moves first
@@ -43,6 +45,11 @@ class Workspace:
     def desk(self) -> Desk:
         assert self.opened
         return self.opened
+
+    @property
+    def answers(self) -> Answers:
+        self.kept = self.kept or Answers(self.desk)
+        return self.kept
 
     @property
     def is_ready(self) -> bool:
@@ -82,7 +89,8 @@ class Workspace:
             browser.active,
             is_zoomed=browser.is_zoomed or not self.is_ready,
             is_reading=is_reading,
-            topic_lines=browser.topics.lines_wanted(width),
+            topic_rows=browser.topics.count,
+            notice_lines=len(browser.topics.notice_lines(width)),
         )
         for pane in browser.panes:
             pane.is_boxed = is_roomy(area)

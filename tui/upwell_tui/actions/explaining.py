@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from upwell.medical.context_tree import Node
     from upwell.medical.explaining import Evidence, Explanation
 
-_LABEL_CELLS, _MOST_SOURCES, _WEIGHT_CELLS = 12, 12, 8
+_LABEL_CELLS, _MOST_SOURCES, _WEIGHT_CELLS = 13, 12, 8
 
 
 @command("Read and mark", "Explain the row, or the document's level", "x")
@@ -61,11 +61,11 @@ def _topic_sheet(listing: Listing, topic: Topic, extra: Sequence[tuple[str, str]
     selection, timeline, story = listing.selection, topic.timeline, topic.story
     facts = [("Terms", topic.label if story else ""), ("Why", topic.reason)]
     if story and timeline:
-        verdict = "yes" if story.alert else "no"
-        course = f"{story.status} {story.shape}, {range_name(timeline, story.start, story.end)}"
+        verdict = "yes" if topic.kind == "alert" else "no"
+        course = f"a {story.shape}, {range_name(timeline, story.start, story.end)}"
         facts += [
-            ("Course", f"{course}; peak {bin_name(timeline, story.peak)}"),
-            ("Alert", f"{verdict}; a term needs evidence of {story.threshold:.1f}, and to be fresh news"),
+            ("Course", f"{course}, peaking {bin_name(timeline, story.peak)}; now {story.status}"),
+            ("Alert", f"{verdict}; it takes a term with evidence of {story.threshold:.1f}, in news that is fresh"),
         ]
     else:
         facts += [("Documents", f"{len(topic.rows):,}, copies counted once"), *_scoring(listing, topic)]

@@ -61,17 +61,13 @@ def _run(work: Workspace, chosen: Command) -> None:
         show_help(work)
 
 
-def _in_order() -> list[Command]:
-    return sorted(COMMANDS, key=lambda one: GROUPS.index(one.group))
-
-
 @command("App", "Help", "?")
 def show_help(work: Workspace) -> None:
     items = [paragraph(work.browser.panes[work.browser.active].HELP)]
     for group in GROUPS:
         items += [paragraph(), paragraph(group, "strong")]
         items += [
-            Item([(f"{one.key_names:<11}", "key"), (one.title, "")], indent=11)
+            Item([(f"{one.key_names:<13}", "key"), (one.title, "")], indent=13)
             for one in COMMANDS
             if one.group == group and one.keys
         ]
@@ -82,7 +78,7 @@ def show_help(work: Workspace) -> None:
 def palette(work: Workspace) -> None:
     items = [
         Item([(one.title, ""), (f"  {one.group}", "muted")], partial(_run, work, one), aside=one.key_names)
-        for one in sorted(_in_order(), key=lambda one: one.group == "Move")
+        for one in sorted(COMMANDS, key=lambda one: GROUPS.index(one.group))
     ]
     work.show(Sheet("Commands", items, [("Enter", "run")], is_searchable=True))
 

@@ -145,6 +145,7 @@ def undo(work: Workspace) -> None:
 
 
 def _reload_marks(work: Workspace) -> None:
+    work.kept = None
     work.browser.marks = Marks(work.desk, len(work.browser.marks.unread))
 
 

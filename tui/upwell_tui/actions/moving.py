@@ -100,8 +100,10 @@ def _step_back(work: Workspace) -> bool:
 def back(work: Workspace) -> None:
     if _step_back(work):
         return
-    if work.jobs.cancel_shown():
+    if cancelled := work.jobs.cancel_shown():
         work.say("Cancelled.")
+        if "collect" in cancelled:
+            loading.refresh(work)
         if "ranking" not in work.jobs:
             work.question = work.browser.listing.question
             if work.browser.topics.notice.endswith("…"):

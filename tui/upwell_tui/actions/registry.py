@@ -8,7 +8,7 @@ from upwell_tui.widgets.dialog import Item, Sheet
 from upwell_tui.workspace import Workspace
 
 Run = Callable[[Workspace], object]
-GROUPS = ("Move", "Read and mark", "Views", "Time and scoring", "Filter", "Mute and watch", "Sources", "Out", "App")
+GROUPS = ("Read and mark", "Views", "Filter", "Mute and watch", "Time and scoring", "Sources", "Out", "Move", "App")
 _KEY_NAMES = {" ": "Space", "escape": "Esc", "pagedown": "PgDn", "pageup": "PgUp", "shift+tab": "Shift-Tab"}
 
 

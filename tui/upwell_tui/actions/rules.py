@@ -45,7 +45,7 @@ def offer(work: Workspace, action: Action) -> None:
 
 def add_rule(work: Workspace, action: Action, kind: str, value: str) -> None:
     def lasting(span: str) -> None:
-        work.say(work.desk.add_rule(action, kind, value, span).said + ". u undoes it.")
+        work.say(work.desk.add_rule(action, kind, value, span).said + ".")
         loading.rescore(work)
 
     if action == "watch":

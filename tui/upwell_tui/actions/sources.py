@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from upwell.collecting.health import Health, source_health
-from upwell.collecting.wording import fetch_summary
-from upwell.errors import UsageError
+from upwell.collecting.wording import counted, fetch_summary
+from upwell.errors import UpwellError, UsageError
 from upwell.library import Library
 from upwell.progress import Progress
 from upwell_tui import loading
@@ -40,12 +40,18 @@ def _collect(work: Workspace, collect: Callable[[Progress], str]) -> None:
     if "collect" in work.jobs:
         raise UsageError("A fetch is under way; wait for it, or cancel it with Esc.")
 
-    def collected(summary: str) -> None:
-        work.say(summary)
+    def attempt(progress: Progress) -> tuple[str, str]:
+        try:
+            return collect(progress), ""
+        except UpwellError as error:
+            return str(error), "alert"
+
+    def collected(outcome: tuple[str, str]) -> None:
+        work.say(*outcome)
         loading.refresh(work)
 
     work.say("Fetching in the background…")
-    work.jobs.start("collect", collect, collected)
+    work.jobs.start("collect", attempt, collected)
 
 
 def _fetched(library: Library, work: Workspace, progress: Progress, only: int | None = None) -> str:
@@ -128,7 +134,7 @@ def show_health(work: Workspace) -> None:
     items = []
     for source in sorted(source_health(library), key=lambda source: not source.error):
         line = [(f"{source.status:<8}", _STATUS_ROLES[source.status]), *fit([(source.name, "strong")], 32)]
-        line.append((f"{source.documents:>7,} items  {when(source.last_success, now, zone):>12}", "muted"))
+        line.append((f"{counted(source.documents, 'item'):>13}  {when(source.last_success, now, zone):>12}", "muted"))
         retry = partial(_collect, work, partial(_fetched, library, work, only=source.number))
         items.append(Item(line, retry, {"d": partial(confirm, source)}))
         if source.error:

@@ -17,6 +17,8 @@ _ROLES = {
     "muted": ("color(247)", "color(241)", "dim"),
     "rule": ("color(240)", "color(249)", "dim"),
     "accent": ("color(80)", "color(24)", "cyan"),
+    "chart": ("color(37)", "color(31)", "cyan"),
+    "peak": ("color(179)", "color(166)", "yellow"),
     "key": ("bold color(80)", "bold color(24)", "bold cyan"),
     "match": ("bold color(222)", "bold color(130)", "bold yellow"),
     "alert": ("bold color(210)", "bold color(160)", "bold red"),

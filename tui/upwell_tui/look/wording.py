@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 def amount(value: float) -> str:
     if value >= 9999.5:
         return f"{value / 1000:.0f}k"
+    if 0 < value < 0.1:
+        return "<0.1"
     return f"{value:.0f}" if value >= 9.95 or value == int(value) else f"{value:.1f}"
 
 

@@ -26,8 +26,10 @@ def neighbours(selection: Selection, topic: Topic, in_time: bool, progress: Prog
         if in_time and timeline:
             found = related_in_time(selection, term, timeline, _MOST, progress)
         else:
-            found = related_in_documents(selection, term, timeline, _MOST, topic.story.rows if topic.story else None)
+            found = related_in_documents(selection, term, timeline, _MOST)
     except TooLittleDataError as error:
         return [], str(error)
+    own = set(term.text.casefold().split())
+    found = [related for related in found if related.term.text.casefold() not in own]
     topics = term_topics(selection, timeline, [related.term for related in found])
     return list(map(Neighbour, found, topics)), "" if found else "No term goes with this one."

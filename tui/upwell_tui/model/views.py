@@ -25,10 +25,10 @@ def first_view(desk: Desk) -> str:
     return "stories" if desk.corpus.index.dated.any() else "characteristic"
 
 
-def quick_listing(desk: Desk, question: Question) -> tuple[Listing, Completion]:
+def quick_listing(desk: Desk, question: Question, known: Selection | None) -> tuple[Listing, Completion]:
     """The documents, without any scoring, and the work that completes the view."""
     morning = today(desk, question.filters) if question.view == "today" else None
-    selection = morning.selection if morning else desk.select(question.filters)
+    selection = morning.selection if morning else known or desk.select(question.filters)
     try:
         timeline = selection.timeline(question.scoring.width)
     except TooLittleDataError:
@@ -82,6 +82,7 @@ def _sorted(listing: Listing) -> Listing:
 def _of_today(bare: Listing, morning: Today) -> Listing:
     selection = bare.selection
     since = f" since {when(morning.since, selection.end, selection.zone)}" if morning.since else ""
+    since += " among the matches" * bool(bare.question.filters_in_words())
     if not morning.has_stories:
         notice = "Looking for stories…"
     elif morning.is_quiet:
@@ -91,7 +92,7 @@ def _of_today(bare: Listing, morning: Today) -> Listing:
         found = [f"{alerts} alert{'s' * (alerts != 1)}"] * bool(alerts) + [f"{watches} watched"] * bool(watches)
         notice = morning.note or f"{' and '.join(found)}{since}."
     notice += " Nothing is unread." * (not morning.sections)
-    notice += f" Mutes hide {morning.muted:,} unread." * bool(morning.muted)
+    notice += f" Mutes hide {morning.muted:,} unread." * bool(morning.muted and not bare.question.filters.query)
     listing = replace(bare, topics=[_section_topic(bare, section) for section in morning.sections], notice=notice)
     return _with_everything(listing) if bare.question.filters.query else listing
 
@@ -203,7 +204,7 @@ def _characteristic(bare: Listing, progress: Progress) -> Listing:
         )
         for topic, own in zip(term_topics(bare.selection, bare.timeline, [t.term for t in terms]), terms, strict=True)
     ]
-    return replace(bare, topics=topics, notice=found.describe())
+    return replace(bare, topics=topics, notice=f"Against {found.background.describe()}" if topics else found.describe())
 
 
 _RANKINGS = {"stories": _stories, "terms": _terms, "groups": _groups, "characteristic": _characteristic}

@@ -11,7 +11,7 @@ from upwell.filters import LEVELS
 from upwell.text.finding import snippet, spans
 from upwell.text.query import Words
 from upwell_tui.exporting import headline
-from upwell_tui.look.lines import Line, fit, joined, marked, width_of
+from upwell_tui.look.lines import Line, fit, joined, marked, width_of, wrapped
 from upwell_tui.look.wording import short_date
 from upwell_tui.model.marks import UNKNOWN_LEVEL, Marks
 from upwell_tui.panes.reader import Reader, page_of
@@ -22,6 +22,7 @@ _BADGES = dict(
     zip(LEVELS, (("non", "muted"), ("lay", "good"), ("gen", "accent"), ("exp", "other"), (" ? ", "muted")), strict=True)
 )
 _LINES_FOR_SNIPPETS, _MOST_KEPT, _SNIPPET_REACH = 18, 500, 4000
+_PREVIEW_LINES, _LINES_FOR_PREVIEW = 2, 17
 _GONE = Document(title="(This document has been removed.)")
 
 
@@ -79,7 +80,7 @@ class DocumentsPane(ListPane):
         return joined([more, [(f"{unread:,} unread" * bool(unread), "muted")], self.position()])
 
     def row_height(self, width: int, height: int) -> int:
-        return 2 if height >= _LINES_FOR_SNIPPETS and (self.is_boxed or height > 20) else 1
+        return 2 if height >= _LINES_FOR_SNIPPETS and self.is_boxed else 1
 
     def draw(self, width: int, height: int) -> list[Line]:
         if self.reader:  # before the title, which says whether there is more
@@ -87,7 +88,16 @@ class DocumentsPane(ListPane):
         return super().draw(width, height)
 
     def body(self, width: int, height: int) -> list[Line]:
-        return self.reader.visible() if self.reader else super().body(width, height)
+        if self.reader:
+            return self.reader.visible()
+        document = self.current
+        if not document or height < _LINES_FOR_PREVIEW or self.row_height(width, height) == 2:
+            return super().body(width, height)
+        lines = super().body(width, height - _PREVIEW_LINES - 1)
+        lines += [[]] * (height - _PREVIEW_LINES - 1 - len(lines))
+        excerpt = [(document.source + "  ", "accent"), *_excerpt(document.text[:_SNIPPET_REACH], self.sought)]
+        preview = [[(" ", ""), *line] for line in wrapped(self.look.spelled(excerpt), width - 2)[:_PREVIEW_LINES]]
+        return [*lines, [("─" * width, "rule")], *preview]
 
     def _fill_reader(self, width: int, height: int) -> None:
         document, number, at = self.current, self.number, self.cursor.at

@@ -59,7 +59,7 @@ class ProfilePane(Pane):
             return [[(" ", ""), *spark(topic.counts.tolist(), width - 2, topic.peak)]]
         is_tall = height >= _LINES_FOR_LEGEND
         below = [self._legend(topic, width)] if is_tall else []
-        if self.shows_statistics and height >= _STATISTICS_LINES + _LEAST_CHART_LINES:
+        if self.shows_statistics and topic.charted is not None and height >= _STATISTICS_LINES + _LEAST_CHART_LINES:
             below += _statistics(topic, self.window, self.period[1] if self.period else topic.peak_bin, width)
         overlays = tuple(self.overlays) if is_tall else ()
         return _chart(topic, self.period, overlays, width - 1, height - len(below), self.look.is_ascii) + below
@@ -67,7 +67,7 @@ class ProfilePane(Pane):
     def _legend(self, topic: Topic, width: int) -> Line:
         assert topic.timeline
         name = "all documents" if topic.charted is None else topic.terms[0].text if topic.story else topic.label
-        entries = [(("█", "accent"), f"{name} per {topic.timeline.width.in_words().removeprefix('1 ')}")]
+        entries = [(("█", "chart"), f"{name} per {topic.timeline.width.in_words().removeprefix('1 ')}")]
         entries += [(marker, other.label) for marker, other in zip(OVERLAYS, self.overlays, strict=False)]
         entries += [(VOLUME, f"all (to {amount(topic.timeline.volume.max())})")] * (topic.charted is not None)
         parts = (cut([marker, (f" {text}", "muted")], width // 2) for marker, text in entries)

@@ -42,14 +42,12 @@ class TopicsPane(ListPane):
     def current(self) -> Topic | None:
         return self.topics[self.cursor.at] if self.topics else None
 
-    def lines_wanted(self, width: int) -> int:
-        return 2 + len(self.notice_lines(width)) + self.count
-
     def title(self, width: int) -> Line:
         role = "key" if self.is_active else "strong"
         if width < 70 or self.place.height == 1:
             return [(f" {self.view.capitalize()}", role)]
-        return [(f"[{v.capitalize()}]", role) if v == self.view else (f" {v.capitalize()} ", "muted") for v in VIEWS]
+        tabs = ((f"[{v.capitalize()}]", role) if v == self.view else (f" {v.capitalize()} ", "muted") for v in VIEWS)
+        return [(" ", ""), *tabs]
 
     def remark(self) -> Line:
         if not self.listing:
@@ -116,8 +114,8 @@ class TopicsPane(ListPane):
         first = fit([sign, *(headline if topic.headline and lines == 1 else label)], width - width_of(tail)) + tail
         if lines == 1:
             return [first]
-        state = [(f" {topic.story.status} {topic.story.shape} ", "muted")] if topic.story else []
-        below = [(text, role) for text, _ in headline] if topic.headline else [(topic.reason, "muted")]
+        state = [(f" {topic.story.shape}, {topic.story.status} ", "muted")] if topic.story else []
+        below = [(text, role) for text, _ in headline]
         return [first, fit([("  ", ""), *below], width - width_of(state)) + state]
 
 

@@ -12,7 +12,7 @@ from upwell_tui.widgets.cursor import Cursor
 from upwell_tui.widgets.editor import Editor
 
 Effect = Callable[[], object]
-_WIDEST, _NARROWEST = 100, 44
+_WIDEST, _NARROWEST, _LEAST_MARGINS = 100, 44, 8
 _FAR = 1_000_000
 
 
@@ -82,7 +82,8 @@ class Dialog(Canvas):
             return Region()
         items = self.sheet.items
         widths = [width_of(item.line) + len(item.aside) + 7 for item in items]
-        wide = min(max(*widths, width_of(hint_line(self._hints())) + 6, _NARROWEST), _WIDEST, width)
+        wide = min(max(*widths, width_of(hint_line(self._hints())) + 6, _NARROWEST), _WIDEST)
+        wide = width if wide > width - _LEAST_MARGINS else wide
         tall = min(len(self._lines(items, wide - 2)[0]) + 2 + self.sheet.is_searchable, max(height - 2, 3))
         return Region((width - wide) // 2, (height - tall) // 2, wide, tall)
 

@@ -1,6 +1,6 @@
 """`upwell terms`, `related`, `profile` and `groups`."""
 
-import shutil
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
@@ -13,8 +13,6 @@ from upwell_tui.cli.options import Input, Output, filter_options, input_options,
 if TYPE_CHECKING:
     from upwell.corpus import Selection
     from upwell.index.timeline import Timeline
-
-_CHART_HEIGHT = 16
 
 
 def describe_bins(selection: "Selection", timeline: "Timeline", window: int | None = None) -> None:
@@ -91,7 +89,7 @@ def related_command(
 
         clear_progress()
         distances = sorted(other.distance for other in related)
-        print_chart(distance_chart, distances, shutil.get_terminal_size().columns, _CHART_HEIGHT)
+        print_chart(partial(distance_chart, distances))
     output.print((other.row() for other in related), ("term", "distance", "correlation", "together", "documents"))
 
 
@@ -113,9 +111,15 @@ def profile_command(term: str, given: Input, filters: Filters, scoring: Scoring,
     from upwell.corpus.terms import profile_rows
 
     selection = given.open().select(filters)
-    rows = profile_rows(selection, selection.term(term), scoring)
-    describe_bins(selection, selection.timeline(scoring.width, history=False))
-    output.print(rows, list(rows[0])[1:])
+    chosen, timeline = selection.term(term), selection.timeline(scoring.width, history=False)
+    rows = profile_rows(selection, chosen, scoring)
+    describe_bins(selection, timeline)
+    if output.format == "table":
+        from upwell_tui.charts import print_profile
+
+        print_profile(chosen.text, timeline, [row["count"] for row in rows])
+    else:
+        output.print(rows, list(rows[0])[1:])
 
 
 @click.command("groups")
