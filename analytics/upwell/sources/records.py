@@ -1,6 +1,7 @@
 """What readers yield besides documents, and the rules that documents of every format share."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -48,7 +49,12 @@ def doi_in(text: str) -> str:
 
 
 def pmid_in(text: str) -> str:
-    found = re.fullmatch(r"(?:pubmed|pmid)?[: ]*([1-9][0-9]{0,8})(?:\.0)?", text.strip(), re.IGNORECASE)
+    """Also as a spreadsheet formats numbers, unless that has rounded digits away (3.09E+07)."""
+    text = unicodedata.normalize("NFKC", text).strip()
+    if (scientific := re.fullmatch(r"(\d)[.,](\d+)[eE]\+?0?(\d)", text)) and len(scientific[2]) == int(scientific[3]):
+        text = scientific[1] + scientific[2]
+    text = re.sub(r"(?<=\d)[., ](?=\d{3}\b)", "", text)
+    found = re.fullmatch(r"(?:pubmed|pmid)?[: ]*([1-9][0-9]{0,8})(?:[.,]00?)?", text, re.IGNORECASE)
     return found[1] if found else ""
 
 

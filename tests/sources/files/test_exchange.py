@@ -13,7 +13,7 @@ from upwell.text.cleaning import clean, one_line
 from upwell.text.dates import parse_date
 from upwell_tui.cli.output import write_rows
 
-pieces = st.lists(st.sampled_from([*'aé麻 \n",;|=+-@', "'a", "<b>x</b>", "&amp;", "NA", "1.0", "ER  - "])).map("".join)
+pieces = st.lists(st.sampled_from([*'aé麻 \n",;|=+-@', "'", "<b>x</b>", "&amp;", "NA", "1.0", "ER  - "])).map("".join)
 line = pieces.map(one_line)
 filled = line.filter(bool)
 names = st.lists(pieces, max_size=3).map(name_list)

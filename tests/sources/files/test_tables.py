@@ -113,6 +113,11 @@ def test_pubmed(read):
     assert (document.authors, document.volume, document.issue) == (("Ash A", "de Elm BC"), "12", "3")
 
 
+@pytest.mark.parametrize("cell", ["99000001.0", "99,000,001", "99.000.001", "99\xa0000\xa0001", "9.9000001E+07"])
+def test_a_pmid_formatted_as_a_number(read, cell):
+    assert [d.pmid for d in read(f"PMID;Title\n{cell};Mumps\n9.9E+07;Rounded\n")] == ["99000001", ""]
+
+
 def test_a_foreign_read_or_created_column_is_no_mark(read):
     document = read.one("title,date,read,starred,created\nMumps,2024,true,true,2020-01-01\n")
     assert (document.read, document.starred, document.created) == (False, False, None)
