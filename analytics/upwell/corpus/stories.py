@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from upwell.arrays import Ints
+from upwell.arrays import Flags, Floats, Ints
 from upwell.corpus.bursting import Search, search
 from upwell.corpus.selection import Selection, Term
 from upwell.corpus.wording import headlines, story_terms
@@ -13,11 +13,11 @@ from upwell.index.postings import Postings
 from upwell.index.timeline import Timeline
 from upwell.progress import Progress, silent
 from upwell.scoring import SENSITIVITIES, Scoring, require_choice
-from upwell.stories.detection import Event, events_of
+from upwell.stories.alerts import SENSITIVITY, strength, thresholds, within_budget
+from upwell.stories.ranking import Event
 from upwell.stories.shapes import follow
 from upwell.text.tokens import Section
 
-DAYS_BETWEEN_FALSE_ALERTS = dict(zip(SENSITIVITIES, (1000, 60, 7), strict=True))
 _FEWEST_FADING_BINS = 6
 _NEW_BINS = 2
 
@@ -109,34 +109,56 @@ def find_stories(
     """
     require_choice("sensitivity", sensitivity, SENSITIVITIES)
     done = search(selection, scoring or Scoring(), progress, backwards=fading)
-    events = selection.remembered(("events", done), lambda: events_of(done.found, done.exposure))
+    events = selection.remembered(("events", done), lambda: done.found.events(done.exposure))
     if fading:
         events = [event for event in events if _was_steady(event, done)]
+    limits = thresholds(done.timeline, SENSITIVITY[sensitivity])
+    alerts = _alerts(selection, done, events, limits, sensitivity) if not fading else np.zeros(len(events), bool)
     events = events[: top or None]
     progress("Describing stories", 0, len(events))
 
     leads = done.found.bursts.keys[[event.members[0] for event in events]]
     histories = selection.index.lookup(leads, done.exposure.needed, Section.LEAD)
     courses = [_course(event, histories, number, done) for number, event in enumerate(events)]
-    named = story_terms(selection, done.found, events, done.exposure.needed)
-    titled = headlines(selection, [course.rows for course in courses], named)
-    thresholds = done.exposure.thresholds(DAYS_BETWEEN_FALSE_ALERTS[sensitivity])
+    named = story_terms(selection, done.found, events, [course.rows for course in courses], done.exposure.needed)
+    titled = headlines(selection, [_headline_rows(course.rows, done) for course in courses], named)
     stories = []
-    for event, course, terms, (row, headline, url) in zip(events, courses, named, titled, strict=True):
+    for event, course, terms, (row, headline, url), alert in zip(events, courses, named, titled, alerts, strict=False):
         rows = np.append(row, course.rows[course.rows != row])
         counts = done.timeline.counts(rows)
         first, last = np.flatnonzero(counts)[[0, -1]].tolist()
-        sources = _source_names(selection, rows)
-        threshold = float(thresholds[done.found.bursts.start[event.members[0]]])
+        copies = selection.index.with_copies(rows)
+        copies = copies[selection.matching[copies]]
+        sources = _source_names(selection, copies)
         status = "fading" if fading else _status(selection, done, counts, course)
-        stories.append(
-            Story(
-                terms, headline, rows, first, int(counts.argmax()), last, event.score, sources, course.expected,
-                course.shape, status, not fading and _is_alert(selection, done, event, threshold, status), threshold,
-                _reason(done, course, len(sources), last, fading), _evidence(done, event, terms), url,
-            )
-        )  # fmt: skip
+        story = Story(
+            terms=terms,
+            headline=headline,
+            url=url,
+            rows=rows,
+            start=first,
+            peak=int(counts.argmax()),
+            end=last,
+            score=event.score,
+            sources=sources,
+            expected=course.expected,
+            shape=course.shape,
+            status=status,
+            alert=bool(alert) and not (selection.since and status == "fading"),
+            threshold=float(limits[done.found.bursts.start[event.members[0]]]),
+            reason=_reason(done, course, len(copies), len(sources), last, fading),
+            evidence=_evidence(done, event, terms),
+        )
+        stories.append(story)
     return Stories(done.timeline, stories)
+
+
+def _headline_rows(rows: Ints, done: Search) -> Ints:
+    """What happened is said as a story breaks, and what is new in the period asked about; later items look back."""
+    bins = done.timeline.bin_of[rows]
+    if done.first_bin > bins.min() and (bins >= done.first_bin).any():
+        return rows[bins >= done.first_bin]
+    return rows[bins <= np.median(bins)]
 
 
 def _course(event: Event, histories: Postings, number: int, done: Search) -> _Course:
@@ -152,6 +174,8 @@ def _course(event: Event, histories: Postings, number: int, done: Search) -> _Co
     first, after = course.start + known, course.end + known
     extended = own[(timeline.bin_of[own] >= first) & (timeline.bin_of[own] < after)]
     rows = event.rows[np.argsort(-event.support, kind="stable")]
+    margin, bins = max((after - first) // 4, 1), timeline.ordinals[timeline.bin_of[rows]]
+    rows = rows[(bins >= timeline.ordinals[first] - margin) & (bins <= timeline.ordinals[after - 1] + 4 * margin)]
     rows = np.append(rows, np.setdiff1d(extended, rows))
     # The other terms' documents are taken to be as far above their baseline as the leading term's.
     expected = rate * volume[first:after].sum() * len(rows) / len(extended)
@@ -167,8 +191,7 @@ def _was_steady(event: Event, done: Search) -> bool:
 
 
 def _source_names(selection: Selection, rows: Ints) -> list[str]:
-    copies = selection.index.with_copies(rows)
-    codes, counts = np.unique(selection.index.column("source")[copies[selection.matching[copies]]], return_counts=True)
+    codes, counts = np.unique(selection.index.column("source")[rows], return_counts=True)
     names = selection.index.names("source")
     return [name for _, name in sorted(zip((-counts).tolist(), (names[code] for code in codes), strict=True))]
 
@@ -189,15 +212,17 @@ def _status(selection: Selection, done: Search, counts: Ints, course: _Course) -
     return "fading" if is_recent or selection.since else "over"
 
 
-def _is_alert(selection: Selection, done: Search, event: Event, threshold: float, status: str) -> bool:
-    """A subscription's first backlog is old news, and so, in a period, is a story on its way down."""
-    is_backlog = selection.index.column("backlog")[event.rows].all()
-    is_strong = done.found.bursts.evidence[event.members].max() >= threshold
-    return bool(is_strong and not is_backlog and not (selection.since and status in ("fading", "over")))
+def _alerts(selection: Selection, done: Search, events: list[Event], limits: Floats, sensitivity: str) -> Flags:
+    bursts, backlog = done.found.bursts, selection.index.column("backlog")
+    starts = bursts.start[[event.members[0] for event in events]]
+    alerts: Flags = np.array([strength(event, bursts, backlog) for event in events]) >= limits[starts]
+    alerts[alerts] = within_budget(done.timeline, starts[alerts], done.first_bin, SENSITIVITY[sensitivity])
+    return alerts
 
 
-def _reason(done: Search, course: _Course, sources: int, last: int, fading: bool) -> str:
-    told = f"{len(course.rows):,} documents from {sources:,} source{'s' * (sources != 1)}"
+def _reason(done: Search, course: _Course, copies: int, sources: int, last: int, fading: bool) -> str:
+    with_copies = f" ({copies:,} with copies)" if sources > len(course.rows) else ""
+    told = f"{len(course.rows):,} documents{with_copies} from {sources:,} source{'s' * (sources != 1)}"
     if fading:
         later = int(course.counts[: len(course.counts) - last - 1].sum())
         return f"{told}, then {later:,} since {done.timeline.label(last)}"

@@ -9,7 +9,7 @@ import numpy as np
 from upwell.arrays import Floats, Ints
 from upwell.corpus.bursting import search
 from upwell.corpus.selection import Selection, Term
-from upwell.corpus.wording import whole_terms
+from upwell.corpus.wording import without_repeats
 from upwell.errors import TooLittleDataError
 from upwell.index.counts import Counts
 from upwell.index.timeline import Timeline
@@ -19,7 +19,8 @@ from upwell.surprise.peaks import Peaks, choose_window, find_peaks, over_time
 from upwell.surprise.topicality import topicality
 
 MIN_COUNT = 3
-_NAMED_FOR_EACH_SHOWN = 3
+_NAMED_FOR_EACH_SHOWN = 4
+_FRAGMENT_SHARE = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +65,7 @@ def _rank_bursts(selection: Selection, scoring: Scoring, top: int, progress: Pro
     order = np.lexsort((bursts.keys, -scores.round(9)))
     order = order[np.sort(np.unique(bursts.keys[order], return_index=True)[1])][: _NAMED_FOR_EACH_SHOWN * top or None]
     terms = selection.name(bursts.keys[order])
-    shown = whole_terms(terms, bursts.count[order].tolist())[:top] if top else range(len(terms))
+    shown = without_repeats(terms, bursts.count[order].tolist(), _FRAGMENT_SHARE)[:top] if top else range(len(terms))
     ranked = []
     for burst, term in ((order[n], terms[n]) for n in sorted(shown)):
         peak = int(done.timeline.counts(done.found.documents.rows_of(burst)).argmax())

@@ -3,49 +3,36 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from math import log
 
 import numpy as np
 
-from upwell.arrays import Flags, Ints, locate
+from upwell.arrays import Flags, Ints
 from upwell.corpus.selection import Selection, Term
 from upwell.index.building import postings_of
-from upwell.stories.detection import Event, Found
-from upwell.text.terms import lengths_of
+from upwell.stories.detection import Found
+from upwell.stories.ranking import Event
+from upwell.text.terms import length_of, lengths_of
 from upwell.text.tokens import Section, tokenise
 from upwell.text.words import folded_words
 
 MOST_TERMS = 6
 _BURSTS_NAMED = 20
 _WHOLE_NAME_SHARE = 0.6  # a word this often inside one phrase is shown as that phrase
-_FRAGMENT_SHARE = 0.85
-_DOCUMENTS_READ = 8
+_LEAST_SHARE, _LEAST_LIFT = 0.05, 4
+_LEAD_CHARACTERS = 600
+_DOCUMENTS_READ = 10
 _STORIES_AT_ONCE = 500
 _LONGEST_HEADLINE = 240
 _LINKS = re.compile(r"^RT @\w+:|[:\s]*(?:https?://|www\.|pic\.twitter\.com/)\S*")
 
 
-def without_repeats(terms: Sequence[Term], counts: Sequence[float]) -> list[int]:
-    """Positions of the terms worth showing: "Sierra Leone" in place of "Sierra", and then not "Leone"."""
+def without_repeats(terms: Sequence[Term], counts: Sequence[float], share: float) -> list[int]:
+    """Positions of the terms worth showing: "Sierra Leone" in place of "Sierra", and then not "Leone".
+
+    A phrase stands for a term within it if it has this share of the term's count.
+    """
     words = [folded_words(term.text) for term in terms]
-    shown: list[int] = []
-    covered: set[str] = set()
-    for number in range(len(terms)):
-        if not words[number] & covered:
-            wholes = [
-                other
-                for other in range(len(terms))
-                if words[other] > words[number]
-                and counts[other] >= _WHOLE_NAME_SHARE * counts[number]
-                and not words[other] & covered
-            ]
-            shown.append(max(wholes, key=lambda other: (counts[other], len(words[other])), default=number))
-            covered |= words[shown[-1]]
-    return shown
-
-
-def whole_terms(terms: Sequence[Term], counts: Sequence[float]) -> list[int]:
-    """For a ranking of many events: drops a fragment of a phrase, and a phrase whose every word is listed above."""
-    words = [frozenset(folded_words(term.text)) for term in terms]
     holding: defaultdict[str, list[int]] = defaultdict(list)
     for number, own in enumerate(words):
         for word in own:
@@ -53,51 +40,69 @@ def whole_terms(terms: Sequence[Term], counts: Sequence[float]) -> list[int]:
     shown: list[int] = []
     covered: set[str] = set()
     for number, own in enumerate(words):
-        if own and not (own <= covered or (len(own) > 1 and own & covered)):
-            wholes = [n for n in holding[min(own)] if words[n] > own and counts[n] >= _FRAGMENT_SHARE * counts[number]]
+        if own and not own & covered:
+            wholes = [n for n in holding[min(own)] if words[n] > own and counts[n] >= share * counts[number]]
+            wholes = [n for n in wholes if not words[n] & covered]
             shown.append(max(wholes, key=lambda n: (counts[n], len(words[n])), default=number))
             covered |= words[shown[-1]]
     return shown
 
 
-def story_terms(selection: Selection, found: Found, events: Sequence[Event], baseline: Flags) -> list[list[Term]]:
-    """The terms that burst; then, if they are few, the rarest words that most of the story's documents share."""
-    members = [event.members[:_BURSTS_NAMED] for event in events]
-    names = iter(selection.name(found.bursts.keys[np.concatenate([np.zeros(0, int), *members])]))
-    chosen = []
-    for own in members:
-        terms = [next(names) for _ in own]
-        chosen.append([terms[n] for n in without_repeats(terms, found.bursts.count[own].tolist())][:MOST_TERMS])
-    wanting = [number for number, terms in enumerate(chosen) if len(terms) < MOST_TERMS]
-    for start in range(0, len(wanting), _STORIES_AT_ONCE):
-        some = wanting[start : start + _STORIES_AT_ONCE]
-        for number, shared in zip(some, _shared_words(selection, [events[n] for n in some], baseline), strict=True):
-            covered = set().union(*(folded_words(term.text) for term in chosen[number]))
-            chosen[number] += [term for term in shared if not folded_words(term.text) & covered]
-    return [terms[:MOST_TERMS] for terms in chosen]
+def story_terms(
+    selection: Selection, found: Found, events: Sequence[Event], rows: Sequence[Ints], baseline: Flags
+) -> list[list[Term]]:
+    """The terms that are in most of a story's documents and few others, with a preference for those that burst."""
+    chosen: list[list[Term]] = []
+    for start in range(0, len(events), _STORIES_AT_ONCE):
+        some = slice(start, start + _STORIES_AT_ONCE)
+        shares, bursting = _shared_words(selection, rows[some]), []
+        for event, own, share in zip(events[some], rows[some], shares, strict=True):
+            members, held = event.members[:_BURSTS_NAMED].tolist(), set(own.tolist())
+            bursting.append(found.bursts.keys[members].tolist())
+            for key, burst in zip(bursting[-1][::-1], members[::-1], strict=True):
+                inside = len(held.intersection(found.documents.rows_of(burst).tolist())) / len(held)
+                share[key] = max(inside, share.get(key, 0))
+
+        keys = np.array(sorted(set().union(*shares)), np.uint64)
+        sizes = np.maximum(selection.index.frequencies(keys, baseline), 1)
+        frequency = dict(zip(keys.tolist(), (sizes / np.count_nonzero(baseline)).tolist(), strict=True))
+        ranked = [_by_merit(share, frequency, bursts) for share, bursts in zip(shares, bursting, strict=True)]
+        names = iter(selection.name([key for own in ranked for key in own]))
+        for own_keys, share in zip(ranked, shares, strict=True):
+            terms = [next(names) for _ in own_keys]
+            shown = without_repeats(terms, [share[key] for key in own_keys], _WHOLE_NAME_SHARE)
+            chosen.append([terms[number] for number in shown[:MOST_TERMS]])
+    return chosen
 
 
-def _shared_words(selection: Selection, events: Sequence[Event], baseline: Flags) -> list[list[Term]]:
-    samples = [event.rows[np.argsort(-event.support, kind="stable")[:_DOCUMENTS_READ]] for event in events]
+def _by_merit(shares: dict[int, float], frequency: dict[int, float], bursting: list[int]) -> list[int]:
+    merits = {}
+    for key, share in shares.items():
+        lift, is_phrase = share / frequency[key], length_of(key) > 1
+        if key == bursting[0] or (key in bursting and share >= _LEAST_SHARE):
+            merits[key] = share * log(max(lift, 2)) * (1 if is_phrase else 1.3) * (1.3 if key == bursting[0] else 1)
+        elif key not in bursting and lift >= _LEAST_LIFT:
+            merits[key] = share * log(lift)
+    return sorted(merits, key=lambda key: (-merits[key], key))[:_BURSTS_NAMED]
+
+
+def _shared_words(selection: Selection, rows: Sequence[Ints]) -> list[dict[int, float]]:
+    """For each story, from a sample: the words that lead many of its documents, and in what share."""
+    samples = [own[np.linspace(0, len(own) - 1, min(len(own), _DOCUMENTS_READ)).astype(int)] for own in rows]
     numbers = selection.corpus.numbers(np.concatenate(samples))
     documents = selection.corpus.fetch(numbers)
-    own = postings_of(
-        tokenise((documents[n].title, documents[n].text) if n in documents else ("", "") for n in numbers)
-    )
+    texts = ((documents[n].title, documents[n].text) if n in documents else ("", "") for n in numbers)
+    own = postings_of(tokenise((title, text[:_LEAD_CHARACTERS]) for title, text in texts))
     own = own.where((lengths_of(own.keys) == 1)[own.terms] & (own.sections & Section.LEAD.value > 0))
     sizes = np.array([len(sample) for sample in samples])
-    pairs, counts = np.unique(np.repeat(np.arange(len(events)), sizes)[own.rows] << 32 | own.terms, return_counts=True)
-    common = (counts >= 2) & (2 * counts >= sizes[pairs >> 32])
-    stories, keys, counts = pairs[common] >> 32, own.keys[pairs[common] & 0xFFFFFFFF], counts[common]
-
-    distinct = np.unique(keys)
-    frequency = selection.index.lookup(distinct, baseline).sizes[locate(distinct, keys)[0]] / np.count_nonzero(baseline)
-    lift = counts / sizes[stories] / np.maximum(frequency, 1e-9)
-    order = np.lexsort((-counts * np.log(lift), stories))
-    order = order[lift[order] >= 4]
-    shared: list[list[Term]] = [[] for _ in events]
-    for story, term in zip(stories[order].tolist(), selection.name(keys[order]), strict=True):
-        shared[story].append(term)
+    pairs, counts = np.unique(np.repeat(np.arange(len(rows)), sizes)[own.rows] << 32 | own.terms, return_counts=True)
+    stories, terms = np.divmod(pairs, 1 << 32)
+    common = (counts >= 2) & (2 * counts >= sizes[stories])
+    shared: list[dict[int, float]] = [{} for _ in rows]
+    for story, key, count in zip(
+        *(column[common].tolist() for column in (stories, own.keys[terms], counts)), strict=True
+    ):
+        shared[story][key] = count / len(samples[story])
     return shared
 
 

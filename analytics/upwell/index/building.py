@@ -96,8 +96,8 @@ def _count_words(tokens: Tokens, documents: int) -> NDArray[np.uint16]:
 
 
 def _count_spellings(tokens: Tokens) -> Counter[tuple[int, str]]:
-    """Words from all-capital text are listed, with no count: they say nothing of the usual case."""
-    searched = np.flatnonzero(tokens.roles & Role.SEARCHED.value)
+    """Figures are left out. Words from all-capital text are listed with no count, since their case says nothing."""
+    searched = np.flatnonzero(tokens.roles & (Role.SEARCHED | Role.FIGURE).value == Role.SEARCHED.value)
     example = np.full(len(tokens.written), -1)
     example[tokens.forms[searched]] = searched
     forms = np.flatnonzero(example >= 0)

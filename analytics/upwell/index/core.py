@@ -104,6 +104,15 @@ class Index:
         found = unite(parts, min_count=0)
         return found if np.array_equal(wanted, keys) else found.take(np.searchsorted(wanted, keys))
 
+    def frequencies(self, keys: Keys, chosen: Flags) -> Ints:
+        """How many chosen rows hold each of these sorted, distinct keys. Unlike `lookup`, it keeps no postings."""
+        total = np.zeros(len(keys), np.int64)
+        for segment, first in self.segments_with(chosen):
+            own = segment.holding(keys, first)
+            total[np.searchsorted(keys, own.keys)] += _narrowed(own, chosen, 0).sizes
+            segment.release()
+        return total
+
     def scan(
         self,
         chosen: Flags,

@@ -1,4 +1,4 @@
-"""From an index to bursts and events, as numbers. Naming and describing them is left to the caller."""
+"""From an index to scored bursts, as numbers. Naming and describing them is left to the caller."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -6,19 +6,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from upwell.arrays import Flags, Floats, Ints, Keys
+from upwell.arrays import Flags, Floats
 from upwell.index.core import Fetch, Index
-from upwell.index.naming import sampled
+from upwell.index.naming import sampled, written_forms
 from upwell.index.postings import Postings, concatenate
 from upwell.progress import Progress
 from upwell.stories.boilerplate import fixed_wording
-from upwell.stories.bursts import FEWEST_DOCUMENTS, Bursts, P, find_bursts
+from upwell.stories.bursts import Bursts, find_bursts
 from upwell.stories.exposure import Exposure
-from upwell.stories.merging import gather
+from upwell.stories.ranking import Event, burst_scores, ranked_events
+from upwell.stories.screening import FEWEST_DOCUMENTS
 from upwell.text.terms import lengths_of
 from upwell.text.tokens import Section
 
-FLOOR = 6.0  # evidence below this is not worth listing
 _PERIOD_SHARE_FOR_LOOKUP = 0.05
 _KEYS_A_LOOKUP = 20_000
 _HOUSE_SHARE, _HOUSE_PREVALENCE, _HOUSE_SAMPLE = 0.8, 0.15, 12
@@ -29,23 +29,25 @@ class Found:
     bursts: Bursts
     documents: Postings  # of each burst
     scores: Floats
+    themes: Postings
 
-
-@dataclass(frozen=True)
-class Event:
-    members: Ints  # bursts: the one that leads, then the others by score
-    rows: Ints
-    support: Floats  # how central each row is
-    score: float
+    def events(self, exposure: Exposure) -> list[Event]:
+        return ranked_events(self.bursts, self.documents, self.scores, self.themes, exposure)
 
 
 def detect(index: Index, exposure: Exposure, fetch: Fetch, progress: Progress) -> Found:
-    parts = [find_bursts(block, exposure, FLOOR) for block in _candidate_terms(index, exposure, progress)]
-    parts = parts or [find_bursts(concatenate([]), exposure, FLOOR)]
-    bursts, documents = Bursts.stack([bursts for bursts, _ in parts]), concatenate([rows for _, rows in parts])
+    parts = [find_bursts(block, exposure) for block in _candidate_terms(index, exposure, progress)]
+    parts = parts or [find_bursts(concatenate([]), exposure)]
+    bursts = Bursts.stack([part[0] for part in parts])
+    documents, themes = concatenate([part[1] for part in parts]), concatenate([part[2] for part in parts])
     news = np.flatnonzero(~_is_boilerplate(bursts, documents, index, exposure, fetch))
     bursts, documents = bursts.take(news), documents.take(news)
-    return Found(bursts, documents, _scores(bursts, documents, exposure))
+
+    is_word = lengths_of(bursts.keys) == 1
+    words, word_of = np.unique(bursts.keys[is_word], return_inverse=True)
+    is_name = np.zeros(len(bursts), bool)
+    is_name[is_word] = np.array([w != w.lower() for w in written_forms(index, words, exposure.needed, fetch)])[word_of]
+    return Found(bursts, documents, burst_scores(bursts, documents, is_name, exposure), themes)
 
 
 def _candidate_terms(index: Index, exposure: Exposure, progress: Progress) -> Iterator[Postings]:
@@ -57,24 +59,12 @@ def _candidate_terms(index: Index, exposure: Exposure, progress: Progress) -> It
     keys = concatenate(list(index.scan(period, sections=Section.LEAD))).keys
     for start in range(0, len(keys), _KEYS_A_LOOKUP):
         progress("Counting terms", start, len(keys))
-        yield index.lookup(keys[start : start + _KEYS_A_LOOKUP], exposure.needed, Section.LEAD).at_least(
-            FEWEST_DOCUMENTS
-        )
-
-
-def _scores(bursts: Bursts, documents: Postings, exposure: Exposure) -> Floats:
-    """Evidence, weighed for ranking: the sudden over the slow, and in a period, what happened within it."""
-    slowness = np.maximum(bursts.length / exposure.sudden_length, 1)
-    scores: Floats = bursts.evidence / slowness ** P("SP", 1) / bursts.length ** P("RL", 0)
-    # Any two common words can make a pair that is new.
-    scores *= np.where(lengths_of(bursts.keys) > 1, P("PH", 0.7), 1)
-    scores *= (np.log(bursts.count / (bursts.expected + P("E0", 0.1))) / 4) ** P("RB", 0.5)
-    in_period = documents.where(exposure.timeline.bin_of[documents.rows] >= exposure.first_bin).sizes
-    return scores * in_period / bursts.count
+        found = index.lookup(keys[start : start + _KEYS_A_LOOKUP], exposure.needed, Section.LEAD)
+        yield found.at_least(FEWEST_DOCUMENTS)
 
 
 def _is_boilerplate(bursts: Bursts, documents: Postings, index: Index, exposure: Exposure, fetch: Fetch) -> Flags:
-    """Only a term in much of one source's output, and few others', is worth reading the documents for."""
+    """Only a term in much of one source's output, and in few others', is worth reading the documents for."""
     strata = exposure.stratum_of[bursts.main_source_row]
     output = exposure.stratum_before[strata, bursts.end] - exposure.stratum_before[strata, bursts.start]
     suspects = np.flatnonzero((bursts.main_source_share >= _HOUSE_SHARE) & (bursts.count >= _HOUSE_PREVALENCE * output))
@@ -84,21 +74,6 @@ def _is_boilerplate(bursts: Bursts, documents: Postings, index: Index, exposure:
         by_documents[tuple(index.column("number")[sample.rows_of(number)].tolist())].append(burst)
     is_fixed = np.zeros(len(bursts), bool)
     for numbers, own in by_documents.items():
-        keys: Keys = bursts.keys[own]
-        fixed = fixed_wording(list(fetch(numbers).values()), keys)
-        is_fixed[own] = [key in fixed for key in keys.tolist()]
+        fixed = fixed_wording(list(fetch(numbers).values()), bursts.keys[own])
+        is_fixed[own] = [key in fixed for key in bursts.keys[own].tolist()]
     return is_fixed
-
-
-def events_of(found: Found, exposure: Exposure) -> list[Event]:
-    """Best first, by joint evidence: each document counts once, for the most that any of its terms makes of it."""
-    starts = exposure.timeline.ordinals[found.bursts.start]
-    events = []
-    for story in gather(found.scores, starts, found.bursts.length, found.documents):
-        members = np.array(story.members)
-        members[1:] = members[1:][np.argsort(-found.scores[members[1:]], kind="stable")]
-        rows = sorted(story.weights)
-        support = np.array([story.support[row] for row in rows], float)
-        joint, lead = sum(story.weights.values()), found.scores[members[0]]
-        events.append(Event(members, np.array(rows), support, lead * (joint / lead) ** P("JE", 0.5)))
-    return sorted(events, key=lambda event: -round(event.score, 9))

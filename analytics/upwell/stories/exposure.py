@@ -7,7 +7,6 @@ import numpy as np
 from upwell.arrays import Flags, Floats, Ints, run_starts
 from upwell.index.core import Index
 from upwell.index.timeline import Timeline
-from upwell.periods import DAY
 
 # The long baseline is this many documents, so that the morning's question costs the same in a library of any age.
 BASELINE_DOCUMENTS = 50_000
@@ -17,7 +16,6 @@ _LONGEST_WINDOW = 256
 _FEWEST_FOR_OWN_STRATUM, _MOST_STRATA = 5, 300
 _USUAL_BINS = 28
 _SUDDEN_BINS, _SUDDEN_DOCUMENTS = 16, 50
-_TERMS_A_WORD, _LEAD_WORDS, _FEWEST_TESTS = 2, 50, 50
 
 
 class Exposure:
@@ -40,7 +38,6 @@ class Exposure:
         self.earliest_bin = int(self.baseline_start[self.earliest_start])
         self.needed = timeline.bin_of >= self.earliest_bin
         self._rows = np.flatnonzero(self.needed)
-        self._words = index.column("words")
         self.source_of: Ints = index.column("source")
         self._subscription_of: Ints = index.column("subscription")
 
@@ -60,7 +57,7 @@ class Exposure:
         return float(max(_SUDDEN_BINS, _SUDDEN_DOCUMENTS / a_bin, 4 * usual_step))
 
     @cached_property
-    def _usual_volume(self) -> Floats:
+    def usual_volume(self) -> Floats:
         """The size of the bin that a typical recent document was in."""
         bins = np.arange(len(self.timeline))
         since = np.maximum(bins - _USUAL_BINS, 0)
@@ -71,7 +68,7 @@ class Exposure:
     @cached_property
     def _filled_before(self) -> Floats:
         volume = self.timeline.volume
-        return np.append(0, np.cumsum(np.sqrt(volume * np.maximum(volume, self._usual_volume))))
+        return np.append(0, np.cumsum(np.sqrt(volume * np.maximum(volume, self.usual_volume))))
 
     def quietness(self, start: Ints, end: Ints) -> Floats:
         """1, or more for a window with unusually few documents, such as a weekend or a day just begun.
@@ -81,20 +78,6 @@ class Exposure:
         filled, actual = (sums[end] - sums[start] for sums in (self._filled_before, self.before))
         ratio: Floats = filled / actual
         return ratio
-
-    def thresholds(self, days_between_false_alerts: float) -> Floats:
-        """For each bin, the evidence that chance alone should reach no more often than that.
-
-        Every term of every document begins a test, and chance reaches evidence T in fewer than e^-T of them.
-        """
-        timeline, bins = self.timeline, np.arange(len(self.timeline))
-        terms = _TERMS_A_WORD * np.minimum(self._words[self._rows], _LEAD_WORDS)
-        tests = np.append(0, np.cumsum(np.bincount(timeline.bin_of[self._rows], terms, len(timeline))))
-        since = np.clip(bins - _USUAL_BINS, np.minimum(self.earliest_bin, bins), None)
-        periods = np.clip(timeline.ordinals - timeline.ordinals[since] + 1, 1, (bins - since + 1) * 3)
-        periods_between = days_between_false_alerts * max(DAY / timeline.width.seconds, 1)
-        limits: Floats = np.log(np.maximum((tests[bins + 1] - tests[since]) / periods, _FEWEST_TESTS) * periods_between)
-        return limits
 
     def window_ends(self, length: int) -> Ints:
         """For a window starting at each bin, the bin just after it."""

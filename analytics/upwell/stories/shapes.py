@@ -19,11 +19,14 @@ class Course(NamedTuple):
 
 
 def follow(counts: Ints, volume: Ints, start: int, end: int, baseline_rate: float) -> Course:
-    """Extend the window [start, end) for as long as the term stays nearer its new rate than its old one."""
+    """Fit the window [start, end) to the stretch in which the term is nearer its new rate than its old one."""
     rate = counts[start:end].sum() / volume[start:end].sum()
     low, high = max(baseline_rate, rate / 10), rate
-    if high > low and end < len(counts):
-        gain = np.append(0, np.cumsum(counts[end:] * np.log(high / low) - volume[end:] * (high - low)))
+    if high > low:
+        gains = counts * np.log(high / low) - volume * (high - low)
+        start += int(np.append(0, np.cumsum(gains[start : end - 1])).argmin())  # past a stray early mention
+        start += int(np.flatnonzero(counts[start:end])[0])
+        gain = np.append(0, np.cumsum(gains[end:]))
         given_up = np.flatnonzero(np.maximum.accumulate(gain) - gain > _PATIENCE)
         end += int(gain[: given_up[0] if len(given_up) else None].argmax())
     end = start + int(np.flatnonzero(counts[start:end])[-1]) + 1

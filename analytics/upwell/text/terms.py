@@ -20,6 +20,10 @@ def lengths_of(keys: Keys) -> Keys:
     return keys & _LENGTH_BITS
 
 
+def length_of(key: int) -> int:
+    return key & int(_LENGTH_BITS)
+
+
 def chain(first: Keys, second: Keys) -> Keys:
     """A hash of two hashes in order."""
     mixed = first * _MULTIPLIER

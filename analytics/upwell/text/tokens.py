@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from upwell.arrays import Ints, expand_ranges
 from upwell.text.capitals import calm, is_all_capitals
 from upwell.text.chunks import BREAK, PERIOD, split_chunk
-from upwell.text.sentences import before_credits, last_sentence
-from upwell.text.wordlists import ABBREVIATIONS, LETTERED
+from upwell.text.sentences import before_credits, last_sentence, without_notice
+from upwell.text.wordlists import LETTERED
 from upwell.text.words import LETTER, Role, read_word, stable_hash
 
 # Raise it whenever the same text would give other keys: indexes and backgrounds record it.
@@ -60,37 +60,35 @@ class Tokens:
     folded: list[str]
 
 
+class _Forms(dict[str, int]):
+    """Numbers each distinct written word, and remembers how it reads."""
+
+    def __init__(self) -> None:
+        super().__init__({BREAK: _BREAK_ID, PERIOD: _PERIOD_ID})
+        self.written, self.folded = [BREAK, PERIOD], ["", ""]
+        self.hashes, self.roles = array("Q", [0, 0]), array("H", [0, 0])
+        self.__missing__("A")
+
+    def __missing__(self, written: str) -> int:
+        folded, role = read_word(written.removesuffix("-"))
+        self.written.append(written)
+        self.folded.append(folded)
+        self.hashes.append(stable_hash(folded))
+        self.roles.append(role)
+        self[written] = number = len(self)
+        return number
+
+
 class _Lexicon(dict[str, int]):
     """Numbers each distinct chunk, and remembers the forms that it splits into."""
 
     def __init__(self) -> None:
-        self.chunk_starts, self.chunk_forms = array("i", [0]), array("i")
-        self.written, self.folded = [BREAK, PERIOD], ["", ""]
-        self.hashes, self.roles = array("Q", [0, 0]), array("H", [0, 0])
-        self._form_ids = {BREAK: _BREAK_ID, PERIOD: _PERIOD_ID}
-        self._form_id("A")
+        self.chunk_starts, self.chunk_forms, self.forms = array("i", [0]), array("i"), _Forms()
 
     def __missing__(self, chunk: str) -> int:
-        bare = chunk[:-1] if chunk[-1] in ".,;:)" else chunk
-        if bare.isalnum() and bare.isascii() and len(bare) > 1 and bare.lower() not in ABBREVIATIONS:
-            self.chunk_forms.append(self._form_id(bare))
-            if bare is not chunk:
-                self.chunk_forms.append(_BREAK_ID)
-        else:
-            self.chunk_forms.extend(map(self._form_id, split_chunk(chunk)))
+        self.chunk_forms.extend(map(self.forms.__getitem__, split_chunk(chunk)))
         self.chunk_starts.append(len(self.chunk_forms))
         self[chunk] = number = len(self)
-        return number
-
-    def _form_id(self, written: str) -> int:
-        number = self._form_ids.get(written)
-        if number is None:
-            self._form_ids[written] = number = len(self.written)
-            folded, role = read_word(written.removesuffix("-"))
-            self.written.append(written)
-            self.folded.append(folded)
-            self.hashes.append(stable_hash(folded))
-            self.roles.append(role)
         return number
 
 
@@ -115,30 +113,31 @@ def tokenise(documents: Iterable[tuple[str, str]]) -> Tokens:
     part_sizes = np.diff(token_ends, prepend=0)
     parts = np.repeat(np.arange(len(part_sizes), dtype=np.int32), part_sizes)
     sections = np.repeat(np.tile(_PART_SECTIONS, len(part_sizes) // _PARTS), part_sizes)
-    form_roles = np.array(lexicon.roles)
+    form_roles = np.array(lexicon.forms.roles)
     text_starts, text_ends = token_ends[1::_PARTS], token_ends[3::_PARTS]
     sections[_prose_openings(text_starts, text_ends, forms, form_roles)] |= Section.LEAD.value
 
     periods = np.flatnonzero(forms == _PERIOD_ID)
     if len(inner := periods[form_roles[forms[periods + 1]] & Role.LOWER_CASE.value > 0]):
         forms, parts, sections = (np.delete(column, inner) for column in (forms, parts, sections))
-    hashes, roles, owners = np.array(lexicon.hashes)[forms], form_roles[forms], parts // _PARTS
+    hashes, roles, owners = np.array(lexicon.forms.hashes)[forms], form_roles[forms], parts // _PARTS
 
     articles = np.flatnonzero(forms == _ARTICLE_ID)
     roles[articles[np.isin(hashes[articles - 1], _LETTERED)]] = LETTER
     foreign = _silence_foreign_stop_words(roles, owners, len(text_starts))
     shouted = shouted_parts[parts]
-    return Tokens(hashes, roles, sections, owners, forms, shouted, foreign, lexicon.written, lexicon.folded)
+    return Tokens(hashes, roles, sections, owners, forms, shouted, foreign, lexicon.forms.written, lexicon.forms.folded)
 
 
 def _number_chunks(
     documents: Iterable[tuple[str, str]], lexicon: _Lexicon
 ) -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.bool_]]:
     """The chunks of all parts, each closed by a break; where each part ends; and which were in capitals."""
-    chunks: list[int] = []
+    chunks = array("i")
     part_ends, shouted = [], []
     number_of, closing = lexicon.__getitem__, lexicon["|"]
-    for title, text in documents:
+    for title, whole_text in documents:
+        text = without_notice(whole_text)
         shouted_title, shouted_text = is_all_capitals(title), is_all_capitals(text)
         if shouted_text:
             text = calm(text, "")
@@ -147,23 +146,24 @@ def _number_chunks(
         start, end = last_sentence(text) if text else (0, 0)
         credits = before_credits(title)
         for part in (title[:credits], title[credits:], text[:start], text[start:end], text[end:]):
-            chunks += map(number_of, part.replace("\n\n", " | ").split())
+            if part:
+                chunks.fromlist(list(map(number_of, part.replace("\n\n", " | ").split())))
             chunks.append(closing)
             part_ends.append(len(chunks))
         shouted += [shouted_title, shouted_title, shouted_text, shouted_text, shouted_text]
-    return np.array(chunks, np.int32), np.array(part_ends, np.int64), np.array(shouted, bool)
+    return np.frombuffer(chunks, np.int32), np.array(part_ends, np.int64), np.array(shouted, bool)
 
 
 def _prose_openings(starts: Ints, ends: Ints, forms: Ints, form_roles: Ints) -> Ints:
-    """The first tokens of each text, unless they are a table: full of figures, and short of function words."""
+    """The first tokens of each text, unless it is or begins as a table: full of figures, short of function words."""
     sizes = np.minimum(ends - starts, LEAD_TOKENS)
     positions = expand_ranges(starts, sizes)
     roles, firsts = form_roles[forms[positions]], np.cumsum(sizes) - sizes
-    figures, grammar, words = (
-        np.add.reduceat(roles & role.value > 0, firsts, dtype=np.int32)
-        for role in (Role.FIGURE, Role.GRAMMAR, Role.SEARCHED)
-    )
-    is_table = (figures >= _FEWEST_FIGURES_IN_A_TABLE) & (figures >= grammar) & (4 * figures >= words)
+    running = [np.append(0, np.cumsum(roles & r.value > 0)) for r in (Role.FIGURE, Role.GRAMMAR, Role.SEARCHED)]
+    is_table = np.zeros(len(starts), bool)
+    for length in (sizes, np.minimum(sizes, LEAD_TOKENS // 3)):
+        figures, grammar, words = (sums[firsts + length] - sums[firsts] for sums in running)
+        is_table |= (figures >= np.maximum(grammar, _FEWEST_FIGURES_IN_A_TABLE)) & (5 * figures >= words)
     return positions[np.repeat(~is_table, sizes)]
 
 

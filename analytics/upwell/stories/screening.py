@@ -1,0 +1,103 @@
+"""The quick first test of every term in windows of every length, with all sources pooled."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upwell.arrays import Floats, Ints, run_starts
+from upwell.index.counts import Counts
+from upwell.stories.exposure import Exposure
+
+FEWEST_DOCUMENTS = 3
+FLOOR = 5.0  # evidence below this is not worth listing
+LEAST_RATIO = 1.5
+_STARTS_A_WINDOW = 4
+_CLUMPING_POWER = 0.6  # one past event should not hide the next
+_DRIFT = 0.1  # the variance of a common word's true rate, over its square
+
+
+class Windows(NamedTuple):
+    """Candidates. `first`, `begin` and `stop` are positions among the postings, sorted by term and time."""
+
+    term: Ints
+    start: Ints
+    end: Ints  # the bin after the window
+    length: Ints  # in calendar bins
+    first: Ints  # of the baseline
+    begin: Ints  # of the window
+    stop: Ints
+    recency: Floats  # how many times the recent rate exceeds the long one; at least 1
+    clumping: Floats  # the term's past variance over its mean; at least 1
+
+    def take(self, chosen: NDArray[Any]) -> "Windows":
+        return Windows._make(column[chosen] for column in self)
+
+
+def log_likelihood_ratio(count: NDArray[Any], past: NDArray[Any], chance: Floats) -> Floats:
+    """For `count` of `count + past` occurrences falling in a window that each had this chance of falling in.
+
+    The first of them only places the window, so its part is left out.
+
+    >>> round(float(log_likelihood_ratio(np.array(5), np.array(0), np.array(0.01))), 1)  # 4 ln 100
+    18.4
+    """
+    total, tiny = count + past, np.finfo(float).tiny
+    ratio = count * np.log(count / (total * chance)) + past * np.log(past / (total * (1 - chance)) + tiny)
+    discounted: Floats = ratio * (1 - 1 / count)
+    return discounted
+
+
+def dispersion(clumping: Floats, expected: Floats) -> Floats:
+    """How many times wider than chance a term's counts run: its own past clumping, and any common word's drift."""
+    return clumping**_CLUMPING_POWER + _DRIFT * expected
+
+
+def screen(counts: Counts, exposure: Exposure) -> Windows:
+    """The windows that start where a term occurs, reach into the period asked about, and pass the floor."""
+    return Windows._make(map(np.concatenate, zip(*_by_length(counts, exposure), strict=True)))
+
+
+def _by_length(counts: Counts, exposure: Exposure) -> Iterator[Windows]:
+    terms, bins, before = counts.terms, counts.bins.astype(np.int64), exposure.before
+    base = terms * (counts.width + 1)
+    codes = base + bins
+    running = np.append(0, np.cumsum(counts.values, dtype=np.int64))
+    pairs = np.append(0, np.cumsum(counts.values * (counts.values - 1.0)))
+
+    remaining = running[counts.starts[1:]][terms] - running[:-1]
+    cells = np.flatnonzero((remaining >= FEWEST_DOCUMENTS) & (bins >= max(exposure.earliest_start, 1)))
+    for length in exposure.lengths:
+        if length > _STARTS_A_WINDOW:  # long windows need not start everywhere
+            blocks = exposure.timeline.ordinals // (length // _STARTS_A_WINDOW)
+            cells = cells[run_starts(terms[cells], blocks[bins[cells]])]
+        ends = exposure.window_ends(length)
+        own = cells[(ends > exposure.first_bin)[bins[cells]]]
+        after = np.searchsorted(codes, base[own] + ends[bins[own]])
+        enough = (running[after] - running[own] >= FEWEST_DOCUMENTS) & (bins[after - 1] >= exposure.first_bin)
+        own, after = own[enough], after[enough]
+
+        starts = np.arange(counts.width)
+        offered = (before[ends] - before[starts]) * exposure.quietness(starts, ends)
+        past_total = before[starts] - before[exposure.baseline_start]
+        oldest = np.searchsorted(codes, base[own] + exposure.baseline_start[bins[own]])
+        count, past = running[after] - running[own], running[own] - running[oldest]
+        chance = (offered / (offered + past_total))[bins[own]]
+        kept = np.flatnonzero(count * (1 - chance) > LEAST_RATIO * past * chance)
+        kept = kept[log_likelihood_ratio(count[kept], past[kept], chance[kept]) >= FLOOR]
+        own, after, oldest, count, past, chance = (column[kept] for column in (own, after, oldest, count, past, chance))
+
+        start = bins[own]
+        recent_start = exposure.recent_starts(length)[start]
+        recent = running[own] - running[np.searchsorted(codes, base[own] + recent_start)]
+        rate = np.maximum(past, 1) / past_total[start]
+        # One recent mention is forgiven: it is often the first report of the very event.
+        recency = np.maximum((recent - 1) / (before[start] - before[recent_start]) / rate, 1)
+        by_chance = rate**2 * (exposure.squares_before[start] - exposure.squares_before[exposure.baseline_start[start]])
+        clumping = 1 + np.maximum(pairs[own] - pairs[oldest] - by_chance, 0) / (past + 2)
+        expected = past * recency * chance / (1 - chance)
+        evidence = log_likelihood_ratio(count, past * recency, chance) / dispersion(clumping, expected)
+        positions = running[oldest], running[own], running[after]
+        windows = Windows(terms[own], start, ends[start], np.full(len(own), length), *positions, recency, clumping)
+        yield windows.take((count > LEAST_RATIO * expected) & (evidence >= FLOOR))
