@@ -29,7 +29,7 @@ class UpwellApp(App[UpwellError | None], inherit_bindings=False):
     """Its result is the error, if the documents could not be opened."""
 
     TITLE = "Upwell"
-    CSS = "Screen { layers: base above; overflow: hidden; }"
+    CSS = "Screen { overflow: hidden; }"
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
 
@@ -43,7 +43,7 @@ class UpwellApp(App[UpwellError | None], inherit_bindings=False):
         self._saved: Place | None = None
 
     def compose(self) -> ComposeResult:
-        yield from self.workspace.canvases
+        yield self.workspace.display
 
     def on_mount(self) -> None:
         work = self.workspace

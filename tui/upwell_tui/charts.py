@@ -5,7 +5,8 @@ import re
 import shutil
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from math import isnan
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -28,7 +29,7 @@ _EIGHTHS = "▁▂▃▄▅▆▇█"
 _ROLES = ("", "chart", "match", "muted", "other", "good", "alert")
 _COLOUR_CODE = re.compile(r"\x1b\[(?:38;5;(\d+)|[\d;]*)m")
 _PRINTED_HEIGHT = 16
-_CELLS_A_DATE = 16
+_CELLS_A_DATE = 18
 
 
 @dataclass(frozen=True)
@@ -39,11 +40,17 @@ class Profile:
     chosen: tuple[int, int] | None = None  # the first and last bin to pick out
     overlays: Sequence[Floats] = ()
     shows_volume: bool = True
+    shown: slice = field(default_factory=lambda: slice(0, None))  # of the bins
 
 
-def spark(values: Sequence[float | None], width: int, peak: int | None = None) -> Line:
-    """A sparkline with its peak picked out."""
-    before, top, after = sparkline(values, max(width, 1), peak).partition(BLOCKS.peak)
+def spark(values: Floats, width: int, peak: int | None = None) -> Line:
+    """A sparkline with its peak picked out. NaN is missing. A cell shows the highest of its bins."""
+    if len(values) > (width := max(width, 1)):
+        edges = np.arange(width) * len(values) // width
+        values = np.fmax.reduceat(values, edges)
+        peak = None if peak is None else int(np.searchsorted(edges, peak, "right")) - 1
+    cells = [None if isnan(value) else value for value in values.tolist()]
+    before, top, after = sparkline(cells, peak=peak).partition(BLOCKS.peak)
     return [(before, "chart"), (top, "peak"), (after, "chart")]
 
 
@@ -57,11 +64,12 @@ def load_plotext() -> Any:
 
 def profile_chart(profile: Profile, width: int, height: int, is_ascii: bool) -> list[Line]:
     """Counts over real time, gaps included. The volume and the overlays are scaled to the same height."""
-    timeline, counts = profile.timeline, profile.counts
+    timeline, shown = profile.timeline, profile.shown
+    counts, origin = profile.counts[shown], shown.start
     top = max(float(counts.max()), 1)
     plot = _Plot(width, height, top, {0: "0", top: amount(top)})
     columns = plot.columns
-    places = timeline.ordinals - timeline.ordinals[0]
+    places = timeline.ordinals[shown] - timeline.ordinals[origin]
     span = int(places[-1]) + 1
     firsts = places * columns // span
     lasts = np.maximum((places + 1) * columns // span - 1, firsts)
@@ -73,24 +81,24 @@ def profile_chart(profile: Profile, width: int, height: int, is_ascii: bool) -> 
         return cells
 
     def scaled(values: Floats) -> Floats:
-        return by_column(values) * top / (values.max() or 1)
+        return by_column(values[shown]) * top / (values.max() or 1)
 
     if profile.shows_volume:
         plot.points(scaled(timeline.volume.astype(float)), *VOLUME)
     cells, picked = by_column(counts), np.zeros(columns, bool)
     if profile.chosen:
-        picked[firsts[profile.chosen[0]] : lasts[profile.chosen[1]] + 1] = True
+        picked[firsts[profile.chosen[0] - origin] : lasts[profile.chosen[1] - origin] + 1] = True
         plot.bars(np.where(picked, top, 0), "muted", "░")
     plot.bars(np.where(picked, 0, cells), "chart", "#" if is_ascii else "")
     plot.bars(np.where(picked, cells, 0), "match", "@" if is_ascii else "")
     for values, (marker, role) in zip(profile.overlays, OVERLAYS, strict=False):
         plot.points(scaled(values), marker, role)
-    at_peak = np.arange(columns) == (firsts[profile.peak] + lasts[profile.peak]) // 2
+    at_peak = np.arange(columns) == (firsts[profile.peak - origin] + lasts[profile.peak - origin]) // 2
     plot.points(np.where(at_peak, top, 0), "▲", "match")
 
     wanted = np.linspace(0, places[-1], max(columns // _CELLS_A_DATE + 1, 2))
     ticks = np.unique(np.searchsorted(places, wanted).clip(max=len(places) - 1)).tolist()
-    return plot.lines({int(firsts[n] + lasts[n]) // 2: bin_name(timeline, n) for n in ticks})
+    return plot.lines({int(firsts[n] + lasts[n]) // 2: bin_name(timeline, origin + n) for n in ticks})
 
 
 def distance_chart(distances: Sequence[float], width: int, height: int, is_ascii: bool) -> list[Line]:

@@ -23,6 +23,7 @@ from upwell_tui.model.question import Question
 from upwell_tui.widgets.bars import Footer, Header, Prompt
 from upwell_tui.widgets.canvas import Canvas, Look
 from upwell_tui.widgets.dialog import Dialog, Sheet
+from upwell_tui.widgets.display import Display
 from upwell_tui.widgets.editor import Editor
 
 
@@ -32,6 +33,7 @@ class Workspace:
         self.jobs = Jobs(app.post_message)
         self.browser = Browser(look, self.jobs)
         self.header, self.footer, self.dialog = Header(look), Footer(look), Dialog(look)
+        self.display = Display()
         self.opened: Desk | None = None
         self.kept: Answers | None = None
         self.status = Status(0, None, [])
@@ -97,8 +99,8 @@ class Workspace:
         footer_lines = min(len(self.footer.lines(width)), height)
         places += [Region(0, 0, width, 1), Region(0, height - footer_lines, width, footer_lines)]
         for canvas, place in zip(self.canvases, [*places, self.dialog.region_within(width, height)], strict=True):
-            canvas.put(place)
-            canvas.redraw()
+            canvas.place = place
+        self.display.show(self.canvases, size)
 
         drawn = browser.documents.drawn
         self.unseen.difference_update(browser.documents.numbers[drawn.start : drawn.stop].tolist())

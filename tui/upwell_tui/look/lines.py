@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import groupby, pairwise
 
 from rich._wrap import divide_line
@@ -19,8 +20,13 @@ def printable(text: str) -> str:
     return _UNSAFE.sub(" ", text)
 
 
+@lru_cache(maxsize=4096)
+def _cells(text: str) -> int:
+    return len(text) if text.isascii() else cell_len(printable(text))
+
+
 def width_of(line: Line) -> int:
-    return sum(cell_len(printable(text)) for text, _ in line)
+    return sum([_cells(text) for text, _ in line])
 
 
 def cut(line: Line, width: int) -> Line:
@@ -30,18 +36,20 @@ def cut(line: Line, width: int) -> Line:
     kept: Line = []
     room = width - 1
     for text, role in line if width > 0 else ():
-        text = printable(text)
-        if cell_len(text) > room:
-            return [*kept, (set_cell_size(text, room) + "…", role)]
+        if _cells(text) > room:
+            return [*kept, (set_cell_size(printable(text), room) + "…", role)]
         kept.append((text, role))
-        room -= cell_len(text)
+        room -= _cells(text)
     return kept
 
 
 def fit(line: Line, width: int) -> Line:
     """Exactly this many cells."""
-    line = cut(line, width)
-    return [*line, (" " * (width - width_of(line)), "")]
+    spare = width - width_of(line)
+    if spare < 0:
+        line = cut(line, width)
+        spare = width - width_of(line)
+    return [*line, (" " * spare, "")]
 
 
 def spread(left: Line, right: Line, width: int, filler: Piece = (" ", "")) -> Line:

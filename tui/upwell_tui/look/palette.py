@@ -5,6 +5,7 @@ from functools import cache
 from rich.style import Style
 
 THEMES = ("dark", "light", "terminal")
+SURFACES = frozenset({"cursor", "resting", "badge", "caret"})  # the roles that show on a blank
 
 # Role: its style in each theme. Numbered colours look the same over SSH, where truecolor is rarely announced.
 _ROLES = {

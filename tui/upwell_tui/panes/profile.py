@@ -15,6 +15,7 @@ from upwell_tui.model.topics import Topic
 from upwell_tui.widgets.pane import Pane
 
 _STATISTICS_LINES, _LEAST_CHART_LINES, _LINES_FOR_LEGEND = 6, 5, 8
+_BINS_AROUND_A_STORY = 120
 
 
 class ProfilePane(Pane):
@@ -47,16 +48,16 @@ class ProfilePane(Pane):
     def summary(self, width: int) -> Line:
         if not (self.topic and self.topic.timeline):
             return []
-        return [*spark(self.topic.counts.tolist(), width - 26, self.topic.peak), (" ", ""), *self.remark()]
+        return [*spark(self.topic.counts, width - 26, self.topic.peak), (" ", ""), *self.remark()]
 
     def body(self, width: int, height: int) -> list[Line]:
         topic = self.topic
         if not topic:
             return []
         if not topic.timeline:
-            return wrapped([(" These documents have no usable dates.", "muted")], width, 1)
+            return wrapped([(" No usable dates.", "muted")], width, 1)
         if not self.can_chart or height < 3 or width < 16:
-            return [[(" ", ""), *spark(topic.counts.tolist(), width - 2, topic.peak)]]
+            return [[(" ", ""), *spark(topic.counts, width - 2, topic.peak)]]
         is_tall = height >= _LINES_FOR_LEGEND
         below = [self._legend(topic, width)] if is_tall else []
         if self.shows_statistics and topic.charted is not None and height >= _STATISTICS_LINES + _LEAST_CHART_LINES:
@@ -81,8 +82,21 @@ def _chart(
     assert topic.timeline
     shows_volume = topic.charted is not None and height > _LEAST_CHART_LINES
     others = [other.counts for other in overlays]
-    profile = Profile(topic.timeline, topic.counts, topic.peak_bin, period, others, shows_volume)
+    profile = Profile(
+        topic.timeline, topic.counts, topic.peak_bin, period, others, shows_volume, _bins_shown(topic, period)
+    )
     return profile_chart(profile, width, height, is_ascii)
+
+
+def _bins_shown(topic: Topic, period: tuple[int, int] | None) -> slice:
+    """Among years of days a story would be one column, so its chart is of the months around it."""
+    if not topic.story:
+        return slice(0, None)
+    start, end = topic.story.start, topic.story.end
+    span = max(_BINS_AROUND_A_STORY, 3 * (end - start))
+    first = max(min(end + span // 4, len(topic.counts)) - span, 0)
+    chosen = period or (start, end)
+    return slice(min(first, chosen[0]), max(first + span, chosen[1] + 1))
 
 
 @lru_cache(maxsize=16)
@@ -97,8 +111,7 @@ def _statistics(topic: Topic, window: int | None, at: int, width: int) -> list[L
     heading = f" {f'window {window}':<{15 + cells}}{bin_name(topic.timeline, at):>13}{'highest':>8}"
     lines = [[(heading, "muted")]]
     for name, scores in five_statistics(topic.counts, topic.timeline.volume, window).items():
-        known = [None if np.isnan(score) else score for score in scores.tolist()]
-        here = "-" if known[at] is None else f"{scores[at]:.1f}"
+        here = "-" if np.isnan(scores[at]) else f"{scores[at]:.1f}"
         values = [(f"{here:>8}", "strong"), (f"{np.nanmax(scores):>8.1f}", "")]
-        lines.append([(f" {name:<20}", ""), *fit(spark(known, cells), cells), *values])
+        lines.append([(f" {name:<20}", ""), *fit(spark(scores, cells), cells), *values])
     return lines

@@ -8,7 +8,7 @@ from upwell_tui.look.wording import amount
 from upwell_tui.model.neighbours import Neighbour
 from upwell_tui.widgets.pane import ListPane
 
-_CURVE_LINES, _LEAST_HEIGHT_FOR_CURVE = 5, 14
+_CURVE_LINES, _LEAST_HEIGHT_FOR_CURVE = 5, 19
 
 
 class RelatedPane(ListPane):
@@ -58,7 +58,7 @@ class RelatedPane(ListPane):
     def _row(self, neighbour: Neighbour, width: int) -> Line:
         related, topic = neighbour.related, neighbour.topic
         cells = min(width // 4, 24)
-        tail = [(" ", ""), *fit(spark(topic.counts.tolist(), cells), cells)] if topic.timeline else []
+        tail = [(" ", ""), *fit(spark(topic.counts, cells), cells)] if topic.timeline else []
         if self.in_time:
             tail += [(f" {related.distance:.2f} ", ""), ("+", "good") if related.correlation > 0 else ("-", "alert")]
         else:

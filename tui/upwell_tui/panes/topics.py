@@ -2,6 +2,9 @@
 
 from functools import lru_cache
 
+import numpy as np
+
+from upwell.index.timeline import Timeline
 from upwell.scoring import BURST
 from upwell.text.finding import spans
 from upwell.text.query import Words
@@ -59,7 +62,9 @@ class TopicsPane(ListPane):
             f"{timeline.width}{f' w{window}' if window else ''}" if timeline else "",
             question.order * (question.order != ORDERS[0] and question.view != "today"),
         ]
-        return joined([*([(text, "muted")] for text in settings), self.position()])
+        told = joined([(text, "muted")] for text in settings)
+        whole, width = joined([told, self.position()]), self.place.width
+        return whole if width_of(whole + self.title(width)) + 9 <= width else told
 
     def summary(self, width: int) -> Line:
         if not (topic := self.current):
@@ -98,7 +103,7 @@ class TopicsPane(ListPane):
             tail += [(" ", ""), *fit(_sparkline(topic, cells) if topic.kind != "pile" else [], cells)]
         if topic.timeline and not is_terse and width >= 70:
             peak = bin_name(topic.timeline, topic.peak_bin) if topic.kind != "pile" else ""
-            tail.append((f" {peak:>{len(bin_name(topic.timeline, 0).partition(' ')[2]) + 3}}", "muted"))
+            tail.append((f" {peak:>{_date_cells(topic.timeline)}}", "muted"))
         if topic.observed is None:
             tail += [(f" {amount(len(topic.rows)):>4}", ""), (" in all ", "muted")]
         else:
@@ -119,9 +124,15 @@ class TopicsPane(ListPane):
         return [first, fit([("  ", ""), *below], width - width_of(state)) + state]
 
 
+@lru_cache(maxsize=8)
+def _date_cells(timeline: Timeline) -> int:
+    """Room for the longest name of a bin, whose day may have two digits."""
+    return len(bin_name(timeline, 0).partition(" ")[2]) + 4
+
+
 @lru_cache(maxsize=256)
 def _sparkline(topic: Topic, cells: int) -> Line:
-    return spark(topic.recent, cells) if topic.recent else spark(topic.counts.tolist(), cells, topic.peak)
+    return spark(np.array(topic.recent, float), cells) if topic.recent else spark(topic.counts, cells, topic.peak)
 
 
 @lru_cache(maxsize=256)

@@ -43,7 +43,6 @@ class Header(Canvas):
 class Footer(Canvas):
     """A prompt, a message, progress or the likeliest keys, in that order. Long messages grow upwards."""
 
-    DEFAULT_CSS = "Footer { layer: above; }"
     BACKGROUND = "bar"
 
     def __init__(self, look: Look) -> None:

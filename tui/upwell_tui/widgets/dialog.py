@@ -42,7 +42,6 @@ def paragraph(text: str = "", role: str = "") -> Item:
 
 
 class Dialog(Canvas):
-    DEFAULT_CSS = "Dialog { layer: above; }"
     BACKGROUND = "bar"
 
     def __init__(self, look: Look) -> None:
