@@ -20,7 +20,7 @@ def papers():
             {
                 "id": f"p{next(numbers)}",
                 "title": f"{title or 'Notes'}: {words(3)}",
-                "text": f"We saw {words(14)}. It was about {phrase or words(1)}.",
+                "text": f"We had {words(14)}. It was about {phrase or words(1)}.",
                 "date": "2020-03-01",
             }
             | fields

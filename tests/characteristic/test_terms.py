@@ -92,9 +92,9 @@ def test_the_built_in_background_is_small_and_fits_the_tokeniser():
 
 
 def test_the_built_in_background_allows_for_modern_style(papers, saved):
-    """Pooled with title-only and 1970s records, "conclusions" is in about a tenth; in modern abstracts, a third."""
-    literature = papers(150, "scurvy") + papers(100, "scurvy, and conclusions") + papers(50)
+    """Pooled with title-only and 1970s records, "potential" is in 8%; of modern abstracts, in 19%."""
+    literature = papers(190, "scurvy") + papers(60, "scurvy, and potential") + papers(50)
     for record in literature:
         record["text"] += " " + " ".join(other["text"] for other in papers(8))
     found = by_term(saved("modern", literature))
-    assert "scurvy" in found and "conclusions" not in found
+    assert "scurvy" in found and "potential" not in found

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,16 +17,25 @@ from upwell.document import Document
 from upwell.errors import TooLittleDataError
 from upwell.index.core import Index
 from upwell.progress import Progress, silent
+from upwell.sources.options import ReadOptions
 from upwell.text.fingerprints import identifiers
 
 REST, BUILT_IN = "rest", "built-in"
-# REST, BUILT_IN, a file of documents or counts, or such a file already opened. None is the default.
-Choice = str | Path | Corpus | Counted | None
 _FEWEST_OTHERS = 10
 _ROWS_A_FETCH = 2000
 _STRAY_YEARS = 0.01  # of the documents, at either end
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _WORLDWIDE_ID = re.compile(r"\d{6,9}|\w+://.+")  # a PMID or a link, unlike a row number
+
+
+class Opened(NamedTuple):
+    """A file of documents or counts, read once for any number of literatures."""
+
+    name: str
+    content: Corpus | Counted
+
+
+Choice = str | Path | Opened | None  # REST, BUILT_IN or a file; None is the default
 
 
 class NoOthersError(TooLittleDataError):
@@ -52,16 +62,16 @@ def counted_noun(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def open_background(choice: Choice, progress: Progress = silent) -> Choice:
-    """A file is read, so that several literatures can share the work. Any other choice is returned as it is."""
+def open_background(choice: Choice, progress: Progress = silent, reading: ReadOptions | None = None) -> Choice:
+    """A file is read. Any other choice is returned as it is."""
     if not isinstance(choice, str | Path) or choice in (REST, BUILT_IN):
         return choice
-    return load_counted(Path(choice)) if is_counted(Path(choice)) else Corpus.from_files([choice], progress=progress)
+    if is_counted(Path(choice)):
+        return Opened(str(choice), load_counted(Path(choice)))
+    return Opened(str(choice), Corpus.from_files([choice], reading, progress=progress))
 
 
-def background_for(
-    selection: Selection, choice: Choice = None, progress: Progress = silent, name: str = ""
-) -> Background:
+def background_for(selection: Selection, choice: Choice = None, progress: Progress = silent) -> Background:
     """By default, the rest of a library if there is enough of it, and otherwise the built-in background."""
     if not len(selection):
         raise TooLittleDataError(selection.why_empty())
@@ -72,13 +82,13 @@ def background_for(
     if choice == REST:
         name = "the rest of the library" if selection.corpus.is_library else "the rest of the files"
         return _of_documents(name, selection.index, rest_of(selection))
-    name = name or (str(choice) if isinstance(choice, str | Path) else "the background")
     opened = open_background(choice, progress)
-    if isinstance(opened, Counted):
-        extent = opened.extent
-        return Background(name, extent.documents, span_of_years(extent.years), opened.of, extent.min_count - 1)
-    assert isinstance(opened, Corpus)
-    return _of_documents(name, opened.index, _besides(selection, opened, shared_rows(opened.select(), selection)))
+    assert isinstance(opened, Opened)
+    name, content = opened
+    if isinstance(content, Counted):
+        extent = content.extent
+        return Background(name, extent.documents, span_of_years(extent.years), content.of, extent.min_count - 1)
+    return _of_documents(name, content.index, _besides(selection, content, shared_rows(content.select(), selection)))
 
 
 def suited_choice(selection: Selection) -> str:

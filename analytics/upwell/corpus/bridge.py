@@ -1,7 +1,6 @@
 """The terms that two literatures share, which may point to a link between them (Arrowsmith's B-terms)."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -73,8 +72,7 @@ def find_bridge(
         if not len(selection):
             raise TooLittleDataError(f"Literature {name} is empty. {selection.why_empty()}")
     opened = open_background(background, progress)
-    name = str(background) if isinstance(background, str | Path) else ""
-    backgrounds = [background_for(selection, opened, progress, name) for selection in (a, c)]
+    backgrounds = [background_for(selection, opened, progress) for selection in (a, c)]
     own = [_without(a, c, "A"), _without(c, a, "C")]
     (keys_a, f_a, _), (keys_c, f_c, _) = (literature_counts(selection, 1, progress) for selection in own)
     keys, in_a, in_c = np.intersect1d(keys_a, keys_c, assume_unique=True, return_indices=True)

@@ -1,18 +1,21 @@
 """Running tasks on a Dask cluster, in place of this machine's processes."""
 
+import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from upwell.corpus.background_building import Mapper
-from upwell.errors import UpwellError
+from upwell.errors import UpwellError, UsageError
 from upwell.text.tokens import TOKENISER_VERSION
 from upwell.version import __version__
 
 if TYPE_CHECKING:
     from distributed import Client, Future
 
+_ADDRESS = re.compile(r"((tcp|tls)://)?[^/\s]+:\d{1,5}")
 _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 60
 _TASKS_AHEAD_A_THREAD = 8  # finished results wait on the workers until their turn comes
@@ -25,9 +28,10 @@ def versions() -> tuple[str, int]:
 @contextmanager
 def on_cluster(address: str) -> Iterator[Mapper]:
     """A mapper for `build_from_files`. Dask runs a lost worker's tasks again elsewhere."""
+    if not _ADDRESS.fullmatch(address):
+        raise UsageError(f"{address!r} is no scheduler's address; give it as tcp://HOST:PORT.")
     try:
-        from distributed import Client, KilledWorker
-        from distributed.client import FutureCancelledError
+        from distributed import Client
     except ImportError:
         raise UpwellError(
             "A scheduler needs Dask, which comes with Upwell's cluster extra: run `pip install '.[cluster]'` in "
@@ -35,18 +39,13 @@ def on_cluster(address: str) -> Iterator[Mapper]:
         ) from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
-    except (OSError, ValueError):
+    except (OSError, TypeError):  # the latter for TLS without certificates
         raise UpwellError(
-            f"No Dask scheduler answers at {address}; start one, or give its address as tcp://HOST:PORT."
+            f"No Dask scheduler answers at {address}; start one, or check the address and Dask's settings."
         ) from None
     with client:
         _check_workers(client, address)
-        try:
-            yield lambda function, tasks: _map(client, function, tasks)
-        except KilledWorker:
-            raise UpwellError("One task ended several workers, perhaps for lack of memory; give each 1 GB.") from None
-        except FutureCancelledError:
-            raise UpwellError(f"The Dask scheduler at {address} went away; start it and build again.") from None
+        yield lambda function, tasks: _map(client, function, tasks)
 
 
 def _check_workers(client: "Client", address: str) -> None:
@@ -69,14 +68,22 @@ def _check_workers(client: "Client", address: str) -> None:
 
 
 def _map(client: "Client", function: Callable[..., Any], tasks: Iterable[tuple[Any, ...]]) -> Iterator[Any]:
+    from distributed import KilledWorker
+    from distributed.comm.core import CommClosedError
+
     waiting: deque[Future[Any]] = deque()
-    threads = sum(client.nthreads().values())  # type: ignore[no-untyped-call]
-    for task in tasks:
-        waiting.append(client.submit(_Call(function, task), pure=False))
-        if len(waiting) > _TASKS_AHEAD_A_THREAD * threads:
+    try:
+        threads = sum(client.nthreads().values())  # type: ignore[no-untyped-call]
+        for task in tasks:
+            waiting.append(client.submit(_Call(function, task), pure=False))
+            if len(waiting) > _TASKS_AHEAD_A_THREAD * threads:
+                yield waiting.popleft().result()
+        while waiting:
             yield waiting.popleft().result()
-    while waiting:
-        yield waiting.popleft().result()
+    except KilledWorker:
+        raise UpwellError("One task ended several workers, perhaps for lack of memory; give each 1 GB.") from None
+    except (CancelledError, CommClosedError):
+        raise UpwellError("The Dask scheduler went away; start it and build again.") from None
 
 
 class _Call:

@@ -154,7 +154,8 @@ def _names(selection: Selection, facet: str) -> Iterator[tuple[int, str]]:
 
 
 def _title_key(name: str) -> str:
-    """Databases differ in case, punctuation and a leading "The"."""
+    """Databases differ in case, punctuation, a leading "The", and PubMed's subtitle after " : "."""
+    name = name.partition(" : ")[0]
     words = "".join(c if c.isalnum() else " " for c in name.casefold().replace("&", " and ")).split()
     return " ".join(words).removeprefix("the ") or name
 

@@ -2,8 +2,10 @@
 
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -19,6 +21,7 @@ from upwell_tui.cli.reading_options import reading_options
 
 if TYPE_CHECKING:
     from upwell.corpus import Selection
+    from upwell.corpus.backgrounds import Choice
     from upwell.corpus.characteristic import Characteristics
     from upwell.sources.options import ReadOptions
 
@@ -81,14 +84,23 @@ def characteristic_command(
     if by and show != "terms":
         raise UsageError(f"--by lists terms, not {show}; choose one group with a filter such as --source instead.")
     selection = given.open().select(filters)
+    against = _opened(background, given.files, given.reading)
     if by:
-        _print_thumbnails(selection, by, background, criteria, output)
+        _print_thumbnails(selection, by, against, criteria, output)
         return
-    found = characterise(selection, background, criteria, show_progress)
+    found = characterise(selection, against, criteria, show_progress)
     say(found.describe() + _copies_note(selection))
     {"terms": _print_terms, "themes": _print_themes, "query": _print_query, "sections": _print_sections}[show](
         found, output
     )
+
+
+def _opened(background: str | None, files: Sequence[str], reading: "ReadOptions") -> "Choice":
+    """Options such as --text-column are for the literature, and so for a background only if it is the same kind."""
+    from upwell.corpus.backgrounds import open_background
+
+    is_alike = not files or Path(background or "").suffix in {Path(file).suffix for file in files}
+    return open_background(background, show_progress, reading if is_alike else None)
 
 
 def _copies_note(selection: "Selection") -> str:
@@ -145,7 +157,7 @@ def _print_sections(found: "Characteristics", output: Output) -> None:
 
 
 def _print_thumbnails(
-    selection: "Selection", facet: str, background: str | None, criteria: Criteria, output: Output
+    selection: "Selection", facet: str, background: "Choice", criteria: Criteria, output: Output
 ) -> None:
     from upwell.corpus.thumbnails import find_thumbnails, thumbnail_rows
 
@@ -191,7 +203,7 @@ def bridge_command(
             return Input((given,), None, reading).open().select(filters)
         return open_library().select(replace(filters, query=f"({given}) ({filters.query})" if filters.query else given))
 
-    bridge = find_bridge(literature(a), literature(c), background, criteria, show_progress)
+    bridge = find_bridge(literature(a), literature(c), _opened(background, (a, c), reading), criteria, show_progress)
     say(bridge.describe())
     rows = bridge_rows(bridge, output.top, fold=output.format in _FOR_PEOPLE)
     if output.format in _FOR_PEOPLE:
