@@ -132,7 +132,7 @@ async def test_slow_work_shows_progress_and_can_be_cancelled(monkeypatch):
         while "Counting terms" not in user.screen:
             await user.pilot.pause(0.02)
         await user.press("escape")
-        assert stopped.wait(5) and "Ranking was cancelled" in user.screen and len(user.titles) == 132
+        assert stopped.wait(5) and "Ranking was stopped" in user.screen and len(user.titles) == 132
 
 
 async def test_search_follows_the_typing_and_escape_takes_it_back():

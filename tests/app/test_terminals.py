@@ -69,7 +69,7 @@ async def test_text_stays_text_and_columns_stay_straight():
 async def test_every_command_runs_in_ascii_with_help_in_the_footer(size, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SSH_TTY", "yes")
-    keys = [command.keys[0] for command in COMMANDS if command.keys and command.keys[0] not in "qQ"]
+    keys = [command.keys[0] for command in COMMANDS if command.keys and command.keys[0] not in ("q", "Q", "ctrl+z")]
     random.Random(size[0]).shuffle(keys)
     async with using(awkward(), TERMS, size, ascii=True) as user:
         for key in keys:

@@ -95,8 +95,7 @@ class UpwellApp(App[UpwellError | None], inherit_bindings=False):
                 self.exit(error)
                 return
             work.say(str(error), "alert")
-            if "listing" not in work.jobs and "ranking" not in work.jobs:
-                work.question = work.browser.listing.question
+            loading.give_up(work)
         work.paint(self.size)
         self._save_place()
 

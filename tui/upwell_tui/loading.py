@@ -41,7 +41,7 @@ def open_origin(work: Workspace, origin: Origin, if_empty: Effect) -> None:
     def read(progress: Progress) -> _Opened:
         desk = Desk(origin.open(progress, reports.append), tz=asked.filters.tz)
         revision = desk.library.outside_revision()
-        place = Place(asked) if desk.arrive() else saved_place(desk.library, asked)
+        place = Place(asked) if desk.arrive() else saved_place(desk, asked)
         question = replace(place.question, view=place.question.view or first_view(desk))
         answers = Answers(desk)
         return _Opened(desk, answers, Marks(desk), revision, place.spot, answers.to(question))
@@ -110,6 +110,14 @@ def _show_quick(work: Workspace, found: tuple[Listing, Completion], spot: Spot |
         browser.show(ranking, spot or browser.spot)
 
     work.jobs.start("ranking", complete, ranked, delay=_AFTER_A_REPAINT)
+
+
+def give_up(work: Workspace) -> None:
+    """After a failure or a cancellation: unless an answer is still coming, the question is the one on screen."""
+    if "listing" not in work.jobs and "ranking" not in work.jobs:
+        work.question = work.browser.listing.question
+        if work.browser.topics.notice.endswith("…"):
+            work.browser.topics.notice = "Ranking was stopped; choose the view again to finish it."
 
 
 def look_for_changes(work: Workspace) -> None:

@@ -92,3 +92,7 @@ def choose_theme(work: Workspace) -> None:
     choose(
         work, "Theme", zip(THEMES, ("Dark", "Light", "The terminal's 16 colours"), strict=True), work.look.theme, take
     )
+
+
+command("App", "Redraw the screen", "ctrl+l")(lambda work: work.display.refresh())
+command("App", "Suspend to the shell", "ctrl+z")(lambda work: work.app.action_suspend_process())

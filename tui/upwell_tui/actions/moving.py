@@ -104,10 +104,7 @@ def back(work: Workspace) -> None:
         work.say("Cancelled.")
         if "collect" in cancelled:
             loading.refresh(work)
-        if "ranking" not in work.jobs:
-            work.question = work.browser.listing.question
-            if work.browser.topics.notice.endswith("…"):
-                work.browser.topics.notice = "Ranking was cancelled; choose the view again to finish it."
+        loading.give_up(work)
     elif work.earlier:
         place = work.earlier.pop()
         loading.answer(work, place.question, place.spot)

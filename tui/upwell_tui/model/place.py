@@ -3,8 +3,10 @@
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from upwell.errors import UsageError
 from upwell.library import Library
 from upwell.scoring import Scoring
+from upwell.triage.desk import Desk
 from upwell_tui.model.question import Question
 
 _STATE = "place"
@@ -33,11 +35,15 @@ class Place:
         library.set_state(_STATE, saved | {"scoring": asdict(question.scoring), "spot": asdict(self.spot)})
 
 
-def saved_place(library: Library, asked: Question) -> Place:
+def saved_place(desk: Desk, asked: Question) -> Place:
     """Whatever was asked for on the command line wins over where the user was."""
-    saved, plain = library.state(_STATE), Question()
+    saved, plain = desk.library.state(_STATE), Question()
     if not saved or asked.filters_in_words() or asked.scoring != plain.scoring:
         return Place(asked)
     values: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in saved["filters"].items()}
     question = replace(asked, view=saved["view"], order=saved["order"], filters=replace(asked.filters, **values))
+    try:
+        desk.select(question.filters)
+    except UsageError:  # such as a source that has been removed since
+        return Place(asked)
     return Place(replace(question, scoring=Scoring(**saved["scoring"])), Spot(**saved["spot"]))

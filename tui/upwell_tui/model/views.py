@@ -91,8 +91,9 @@ def _of_today(bare: Listing, morning: Today) -> Listing:
         alerts, watches = (sum(s.kind == kind for s in morning.sections) for kind in ("alert", "watch"))
         found = [f"{alerts} alert{'s' * (alerts != 1)}"] * bool(alerts) + [f"{watches} watched"] * bool(watches)
         notice = morning.note or f"{' and '.join(found)}{since}."
-    notice += " Nothing is unread." * (not morning.sections)
-    notice += f" Mutes hide {morning.muted:,} unread." * bool(morning.muted and not bare.question.filters.query)
+    if morning.has_stories:
+        notice += " Nothing is unread." * (not morning.sections)
+        notice += f" Mutes hide {morning.muted:,} unread." * bool(morning.muted and not bare.question.filters.query)
     listing = replace(bare, topics=[_section_topic(bare, section) for section in morning.sections], notice=notice)
     return _with_everything(listing) if bare.question.filters.query else listing
 

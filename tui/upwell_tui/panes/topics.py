@@ -85,7 +85,7 @@ class TopicsPane(ListPane):
 
     def _caption(self, topic: Topic, width: int, height: int) -> Line:
         reason = [(topic.reason, "muted")]
-        if not topic.story or self.row_height(width + 2, height) == 2:
+        if len(topic.terms) < 2 or self.row_height(width + 2, height) == 2:
             return reason
         return joined([cut([(topic.label, "accent")], max(width - width_of(reason) - 3, width // 3)), reason])
 
@@ -94,24 +94,10 @@ class TopicsPane(ListPane):
 
     def _row(self, topic: Topic, width: int, lines: int) -> list[Line]:
         assert self.listing and self.marks
-        is_today, is_wide = self.listing.question.view == "today", width >= _WIDE
-        is_terse = self.listing.question.view in ("today", "stories") and not is_wide
+        view = self.listing.question.view
         unread = int(self.marks.unread_among(self.listing.selection.corpus, topic.rows).sum())
-        tail: Line = [(f" {f'●{amount(unread)}' if unread else '':>5}", "accent")] if is_today or is_wide else []
-        if topic.timeline and width >= 50:
-            cells = 9 if is_terse else 22
-            tail += [(" ", ""), *fit(_sparkline(topic, cells) if topic.kind != "pile" else [], cells)]
-        if topic.timeline and not is_terse and width >= 70:
-            peak = bin_name(topic.timeline, topic.peak_bin) if topic.kind != "pile" else ""
-            tail.append((f" {peak:>{_date_cells(topic.timeline)}}", "muted"))
-        if topic.observed is None:
-            tail += [(f" {amount(len(topic.rows)):>4}", ""), (" in all ", "muted")]
-        else:
-            tail += [(f" {amount(topic.observed):>4}", "strong"), (f" vs {amount(topic.expected):<4}", "muted")]
-        if not is_terse and lines == 1 and width >= 70:
-            tail.append((f"{topic.score:>{11 if self.listing.question.view == 'characteristic' else 7}}", "muted"))
-
-        sign, role = _SIGNS.get(topic.kind, ("  ", "")), "muted" if is_today and not unread else ""
+        tail = _figures(topic, view, unread, width)
+        sign, role = _SIGNS.get(topic.kind, ("  ", "")), "muted" if view == "today" and not unread else ""
         label, headline = (
             self.look.spelled([(topic.label, role or "strong")]),
             self.look.spelled(_headline(topic, role)),
@@ -122,6 +108,28 @@ class TopicsPane(ListPane):
         state = [(f" {topic.story.shape}, {topic.story.status} ", "muted")] if topic.story else []
         below = [(text, role) for text, _ in headline]
         return [first, fit([("  ", ""), *below], width - width_of(state)) + state]
+
+
+def _figures(topic: Topic, view: str, unread: int, width: int) -> Line:
+    """The columns after the name. On a narrow screen they give way to a headline."""
+    is_today, is_wide = view == "today", width >= _WIDE
+    is_terse = view in ("today", "stories") and not is_wide
+    tail: Line = [(f" {f'●{amount(unread)}' if unread else '':>5}", "accent")] if is_today or is_wide else []
+    if topic.timeline and width >= 50:
+        cells = 22 if is_wide or view in ("terms", "characteristic") else 9
+        tail += [(" ", ""), *fit(_sparkline(topic, cells) if topic.kind != "pile" else [], cells)]
+    if topic.timeline and not is_terse and width >= 70:
+        peak = bin_name(topic.timeline, topic.peak_bin) if topic.kind != "pile" else ""
+        tail.append((f" {peak:>{_date_cells(topic.timeline)}}", "muted"))
+    if is_today and not is_wide:
+        return tail
+    if topic.observed is None:
+        tail += [(f" {amount(len(topic.rows)):>4}", ""), (" in all ", "muted")]
+    else:
+        tail += [(f" {amount(topic.observed):>4}", "strong"), (f" vs {amount(topic.expected):<4}", "muted")]
+    if view not in ("today", "stories") and width >= 70:
+        tail.append((f"{topic.score:>{11 if view == 'characteristic' else 7}}", "muted"))
+    return tail
 
 
 @lru_cache(maxsize=8)

@@ -51,9 +51,12 @@ class Dialog(Canvas):
         self._cursor = Cursor()
         self._top = 0
         self._room = 1
+        self._here: int | None = None  # the line of the cursor, as last drawn
+        self._follows_cursor = False
 
     def open(self, sheet: Sheet) -> None:
         self.sheet, self.editor, self._cursor, self._top = sheet, Editor(), Cursor(sheet.start), 0
+        self._follows_cursor = bool(sheet.start)
 
     def press(self, key: str) -> Effect | None:
         """Returns what the user chose, having closed."""
@@ -67,14 +70,20 @@ class Dialog(Canvas):
         if effect or key in ("escape", "enter") or (key == "q" and not self.sheet.is_searchable):
             self.sheet = None
         elif key in steps:
-            before = self._cursor.at
-            self._cursor.move(steps[key], len(choices))
-            if self._cursor.at == before or abs(steps[key]) == _FAR:
-                self._top += steps[key]
+            self._move(steps[key], len(choices))
         elif self.sheet.is_searchable:
             self.editor.press(key)
-            self._cursor.at = 0
+            self._cursor.at = self._top = 0
         return effect
+
+    def _move(self, step: int, choices: int) -> None:
+        """The page scrolls where the cursor is out of sight or can go no further."""
+        before, is_far = self._cursor.at, abs(step) == _FAR
+        if is_far or self._here is None or self._top <= self._here < self._top + self._room:
+            self._cursor.move(step, choices)
+        self._follows_cursor = self._cursor.at != before and not is_far
+        if not self._follows_cursor:
+            self._top += step
 
     def region_within(self, width: int, height: int) -> Region:
         if not self.sheet:
@@ -92,7 +101,8 @@ class Dialog(Canvas):
         search = [[(" › ", "key"), *self.editor.line(inner - 3)]] if self.sheet.is_searchable else []
         lines, here = self._lines(self._items(), inner)
         self._room = room = max(height - 2 - len(search), 1)
-        if here is not None:
+        self._here = here
+        if here is not None and self._follows_cursor:
             self._top = min(max(self._top, here - room + 1), here)
         self._top = max(min(self._top, len(lines) - room), 0)
         body = search + (lines[self._top : self._top + room] or [[(" Nothing matches.", "muted")]])
