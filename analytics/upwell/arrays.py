@@ -9,6 +9,7 @@ Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Keys = NDArray[np.uint64]
+_FILTER_MASK = (1 << 21) - 1
 
 
 def expand_ranges(starts: Ints, sizes: Ints) -> NDArray[np.int64]:
@@ -56,3 +57,18 @@ def locate(sorted_values: NDArray[Any], wanted: NDArray[Any]) -> tuple[NDArray[n
         return np.zeros(len(wanted), np.intp), np.zeros(len(wanted), bool)
     positions = np.minimum(np.searchsorted(sorted_values, wanted), len(sorted_values) - 1)
     return positions, sorted_values[positions] == wanted
+
+
+def distinct(values: NDArray[Any]) -> NDArray[Any]:
+    """np.unique, which for plain integers builds a hash table and is several times slower than sorting."""
+    ordered = np.sort(values, axis=None)
+    return ordered[run_starts(ordered)]
+
+
+def rows_holding(table: NDArray[np.uint32], wanted: NDArray[Any]) -> NDArray[np.intp]:
+    """The rows with any of these sorted values, other than 0. A bit filter spares nearly every cell the search."""
+    maybe = np.zeros(_FILTER_MASK + 1, bool)
+    maybe[wanted & _FILTER_MASK] = True
+    cells = table.ravel()
+    suspects = np.flatnonzero(maybe.take(cells & _FILTER_MASK) & (cells > 0))
+    return distinct(suspects[locate(wanted, cells[suspects])[1]] // table.shape[-1])

@@ -9,6 +9,7 @@ PAPER_STATISTICS = ("pearson", "likelihood", "gaussian", "combined-pearson", "co
 BURST = "burst"
 STATISTICS = (BURST, *PAPER_STATISTICS)
 GROUPINGS = ("cluster", "correlation")
+RELATIONS = ("time", "documents")
 AGGREGATES = ("mean", "scaled-mean", "median", "scaled-median")
 SENSITIVITIES = ("low", "normal", "high")
 

@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from upwell.collecting.attempts import Outcome
 from upwell.library import Tally
+
+if TYPE_CHECKING:  # importing it loads the HTTP client
+    from upwell.collecting.attempts import Outcome
 
 
 def counted(count: int, noun: str) -> str:
@@ -18,7 +21,7 @@ def changes(tally: Tally) -> str:
     return ", ".join([opening, *(f"{count:,} {what}" for count, what in others if count)])
 
 
-def fetch_summary(outcomes: Sequence[Outcome]) -> str:
+def fetch_summary(outcomes: Sequence["Outcome"]) -> str:
     total = replace(sum((outcome.tally for outcome in outcomes), Tally()), unchanged=0)
     failures = sum(bool(outcome.error) for outcome in outcomes)
     failed = f"; {failures:,} failed" if failures else ""

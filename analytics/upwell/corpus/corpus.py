@@ -84,8 +84,8 @@ class Corpus:
         from upwell.library import Library
 
         opened = library if isinstance(library, Library) else Library.open(library_folder(library))
-        index, change, _ = library_index(opened, progress, isolate)
-        return cls(index, [], opened, change)
+        stored = library_index(opened, progress, isolate)
+        return cls(stored.index, [], opened, stored.change)
 
     @property
     def is_library(self) -> bool:

@@ -13,6 +13,7 @@ from upwell.index.building import postings_of
 from upwell.index.counts import Counts
 from upwell.index.timeline import Timeline
 from upwell.progress import Progress, silent
+from upwell.scoring import RELATIONS, Scoring, require_choice
 from upwell.surprise.correlation import Correlator, standardised
 from upwell.surprise.statistics import likelihood
 from upwell.text.terms import lengths_of
@@ -64,6 +65,19 @@ def correlator(
     return selection.remembered(("correlator", timeline, words_only), count)
 
 
+def related_terms(
+    selection: Selection, term: Term, by: str, scoring: Scoring, top: int = 25, progress: Progress = silent
+) -> list[Related]:
+    """By "time" or by "documents", within the period selected. The second needs no dates."""
+    require_choice("way to relate terms", by, RELATIONS)
+    if by == "time":
+        return related_in_time(selection, term, selection.timeline(scoring.width, history=False), top, progress)
+    is_dated = (selection.chosen & selection.index.dated).any()
+    return related_in_documents(
+        selection, term, selection.timeline(scoring.width, history=False) if is_dated else None, top
+    )
+
+
 def related_in_time(
     selection: Selection, term: Term, timeline: Timeline, top: int = 25, progress: Progress = silent
 ) -> list[Related]:
@@ -90,11 +104,11 @@ def related_in_documents(
     rows = rows[np.linspace(0, len(rows) - 1, min(len(rows), _MOST_DOCUMENTS_READ)).astype(int)]
     own = postings_of(tokenise((d.title, d.text) for d in selection.corpus.documents(rows)))
     shared = np.flatnonzero((own.sizes >= min(2, len(rows))) & (lengths_of(own.keys) > 0) & (own.keys != term.key))
-    shared = shared[np.argsort(-own.sizes[shared], kind="stable")[:_MOST_COMPANIONS]]
+    shared = np.sort(shared[np.argsort(-own.sizes[shared], kind="stable")[:_MOST_COMPANIONS]])
     keys, together = own.keys[shared], own.sizes[shared]
 
-    elsewhere = np.maximum(selection.index.lookup(keys, counted).sizes - together, 0)
-    others = max(np.count_nonzero(counted) - len(rows), 1)
+    elsewhere = np.maximum(selection.index.frequencies(keys, counted) - together, 0)
+    others = max(int(np.count_nonzero(counted)) - len(rows), 1)
     strength = likelihood(together, len(rows), elsewhere, others) * (together * others > elsewhere * len(rows))
     order = np.lexsort((lengths_of(keys), -strength.round(9)))
     keys = keys[order[strength[order] > 0]][: 4 * top or None]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from upwell.arrays import Flags
+from upwell.arrays import Flags, distinct, rows_holding
 from upwell.document import Precision
 from upwell.errors import UsageError
 from upwell.filters import LEVELS
@@ -95,8 +95,9 @@ def at_level(corpus: "Corpus", level: str) -> Flags:
 def under_heading(corpus: "Corpus", heading: str) -> Flags:
     from upwell.medical.vocabulary import load_vocabulary
 
-    held = np.isin(corpus.judged("headings"), load_vocabulary().subtree(heading))
-    flags: Flags = held.any(axis=1) if len(held) else held.ravel()
+    subtree, flags = distinct(load_vocabulary().subtree(heading)), np.zeros(len(corpus.index), bool)
+    if len(flags):
+        flags[rows_holding(corpus.judged("headings"), subtree)] = True
     return flags
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from upwell.arrays import Flags, Ints, Keys
+from upwell.arrays import Flags, Ints, Keys, distinct
 from upwell.corpus import searching
 from upwell.document import Document, Precision
 from upwell.errors import TooLittleDataError, UsageError
@@ -166,4 +166,4 @@ class Selection:
     def rows_of(self, terms: Sequence[Term], among: Flags | None = None) -> Ints:
         """The rows, of `history` unless told otherwise, that hold any of the terms."""
         keys = np.array([term.key for term in terms], np.uint64)
-        return np.unique(self.index.lookup(keys, self.history if among is None else among).rows)
+        return distinct(self.index.lookup(keys, self.history if among is None else among).rows)

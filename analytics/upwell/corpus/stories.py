@@ -1,5 +1,6 @@
 """Stories: one row for each event, with the terms, headline and counts that explain it."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +21,8 @@ from upwell.text.tokens import Section
 
 _FEWEST_FADING_BINS = 6
 _NEW_BINS = 2
+_EVENTS_AT_ONCE = 100
+_JUMP = 4
 
 
 @dataclass(frozen=True)
@@ -114,16 +117,11 @@ def find_stories(
         events = [event for event in events if _was_steady(event, done)]
     limits = thresholds(done.timeline, SENSITIVITY[sensitivity])
     alerts = _alerts(selection, done, events, limits, sensitivity) if not fading else np.zeros(len(events), bool)
-    events = events[: top or None]
-    progress("Describing stories", 0, len(events))
-
-    leads = done.found.bursts.keys[[event.members[0] for event in events]]
-    histories = selection.index.lookup(leads, done.exposure.needed, Section.LEAD)
-    courses = [_course(event, histories, number, done) for number, event in enumerate(events)]
+    events, courses, raised = _distinct(selection, done, events, alerts, top, progress)
     named = story_terms(selection, done.found, events, [course.rows for course in courses], done.exposure.needed)
     titled = headlines(selection, [_headline_rows(course.rows, done) for course in courses], named)
     stories = []
-    for event, course, terms, (row, headline, url), alert in zip(events, courses, named, titled, alerts, strict=False):
+    for event, course, terms, (row, headline, url), alert in zip(events, courses, named, titled, raised, strict=True):
         rows = np.append(row, course.rows[course.rows != row])
         counts = done.timeline.counts(rows)
         first, last = np.flatnonzero(counts)[[0, -1]].tolist()
@@ -144,13 +142,50 @@ def find_stories(
             expected=course.expected,
             shape=course.shape,
             status=status,
-            alert=bool(alert) and not (selection.since and status == "fading"),
+            alert=alert and not (selection.since and status == "fading"),
             threshold=float(limits[done.found.bursts.start[event.members[0]]]),
             reason=_reason(done, course, len(copies), len(sources), last, fading),
             evidence=_evidence(done, event, terms),
         )
         stories.append(story)
     return Stories(done.timeline, stories)
+
+
+def _distinct(
+    selection: Selection, done: Search, events: list[Event], alerts: Flags, top: int, progress: Progress
+) -> tuple[list[Event], list[_Course], list[bool]]:
+    """The best events with their courses. Each stage of a long rise bursts anew, and is the same story."""
+    kept: list[Event] = []
+    courses: list[_Course] = []
+    raised: list[bool] = []
+    rises: defaultdict[int, list[int]] = defaultdict(list)
+    for start in range(0, len(events), _EVENTS_AT_ONCE):
+        progress("Describing stories", start, top or len(events))
+        some = events[start : start + _EVENTS_AT_ONCE]
+        leads = done.found.bursts.keys[[event.members[0] for event in some]]
+        histories = selection.index.lookup(leads, done.exposure.needed, Section.LEAD)
+        for number, (event, lead) in enumerate(zip(some, leads.tolist(), strict=True)):
+            if len(kept) == top > 0:
+                return kept, courses, raised
+            course = _course(event, histories, number, done)
+            same = [n for n in rises[lead] if _is_stage_of(course, courses[n], event, done)]
+            if same:
+                raised[same[0]] |= bool(alerts[start + number])
+                continue
+            if course.shape != "spike":
+                rises[lead].append(len(kept))
+            kept.append(event)
+            courses.append(course)
+            raised.append(bool(alerts[start + number]))
+    return kept, courses, raised
+
+
+def _is_stage_of(course: _Course, rise: _Course, event: Event, done: Search) -> bool:
+    bursts, lead = done.found.bursts, event.members[0]
+    is_jump = (
+        course.shape == "spike" and bursts.baseline_count[lead] and bursts.count[lead] > _JUMP * bursts.expected[lead]
+    )
+    return not is_jump and np.isin(course.rows, rise.rows).mean() >= 0.5
 
 
 def _headline_rows(rows: Ints, done: Search) -> Ints:
@@ -170,7 +205,7 @@ def _course(event: Event, histories: Postings, number: int, done: Search) -> _Co
         start:end
     ].sum()
     known = done.exposure.earliest_bin
-    course = follow(counts[known:], volume[known:], start - known, end - known, rate)
+    course = follow(counts[known:], volume[known:], start - known, end - known, rate, done.exposure.lasting_bins)
     first, after = course.start + known, course.end + known
     extended = own[(timeline.bin_of[own] >= first) & (timeline.bin_of[own] < after)]
     rows = event.rows[np.argsort(-event.support, kind="stable")]

@@ -53,7 +53,7 @@ def rank_terms(
     window = choose_window(timeline, scoring.window)
     first_bin = selection.first_scored_bin(timeline)
     peaks = paper_peaks(selection, timeline, scoring.statistic, window, first_bin, top, progress, words_only)
-    columns = (peaks.score, peaks.bin, peaks.count, peaks.expected)
+    columns = (peaks.score, peaks.bin, peaks.observed, peaks.expected)
     terms = map(RankedTerm, selection.name(peaks.keys), *(column.tolist() for column in columns))
     return Ranking(timeline, window, list(terms))
 

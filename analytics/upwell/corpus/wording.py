@@ -7,7 +7,7 @@ from math import log
 
 import numpy as np
 
-from upwell.arrays import Flags, Ints
+from upwell.arrays import Flags, Ints, run_starts
 from upwell.corpus.selection import Selection, Term
 from upwell.index.building import postings_of
 from upwell.stories.detection import Found
@@ -20,6 +20,7 @@ MOST_TERMS = 6
 _BURSTS_NAMED = 20
 _WHOLE_NAME_SHARE = 0.6  # a word this often inside one phrase is shown as that phrase
 _LEAST_SHARE, _LEAST_LIFT = 0.05, 4
+_HOUSE_WORD_SHARE = 0.2  # of a source's documents
 _LEAD_CHARACTERS = 600
 _DOCUMENTS_READ = 10
 _STORIES_AT_ONCE = 500
@@ -53,19 +54,24 @@ def story_terms(
 ) -> list[list[Term]]:
     """The terms that are in most of a story's documents and few others, with a preference for those that burst."""
     chosen: list[list[Term]] = []
+    source_shares = np.bincount(selection.index.column("source")[baseline]) / np.count_nonzero(baseline)
     for start in range(0, len(events), _STORIES_AT_ONCE):
         some = slice(start, start + _STORIES_AT_ONCE)
-        shares, bursting = _shared_words(selection, rows[some]), []
+        shares, one_source = _shared_words(selection, rows[some])
+        bursting = []
         for event, own, share in zip(events[some], rows[some], shares, strict=True):
             members, held = event.members[:_BURSTS_NAMED].tolist(), set(own.tolist())
             bursting.append(found.bursts.keys[members].tolist())
-            for key, burst in zip(bursting[-1][::-1], members[::-1], strict=True):
+            for key, burst in zip(bursting[-1], members, strict=True):
                 inside = len(held.intersection(found.documents.rows_of(burst).tolist())) / len(held)
                 share[key] = max(inside, share.get(key, 0))
 
         keys = np.array(sorted(set().union(*shares)), np.uint64)
         sizes = np.maximum(selection.index.frequencies(keys, baseline), 1)
         frequency = dict(zip(keys.tolist(), (sizes / np.count_nonzero(baseline)).tolist(), strict=True))
+        for story, key, source in one_source:
+            if key not in bursting[story] and frequency[key] > _HOUSE_WORD_SHARE * source_shares[source]:
+                del shares[story][key]
         ranked = [_by_merit(share, frequency, bursts) for share, bursts in zip(shares, bursting, strict=True)]
         names = iter(selection.name([key for own in ranked for key in own]))
         for own_keys, share in zip(ranked, shares, strict=True):
@@ -86,24 +92,34 @@ def _by_merit(shares: dict[int, float], frequency: dict[int, float], bursting: l
     return sorted(merits, key=lambda key: (-merits[key], key))[:_BURSTS_NAMED]
 
 
-def _shared_words(selection: Selection, rows: Sequence[Ints]) -> list[dict[int, float]]:
-    """For each story, from a sample: the words that lead many of its documents, and in what share."""
+def _shared_words(
+    selection: Selection, rows: Sequence[Ints]
+) -> tuple[list[dict[int, float]], list[tuple[int, int, int]]]:
+    """For each story, from a sample: the words that lead many of its documents, and in what share.
+
+    Also the story, word and source wherever just one source used the word, which may then be its sign-off.
+    """
     samples = [own[np.linspace(0, len(own) - 1, min(len(own), _DOCUMENTS_READ)).astype(int)] for own in rows]
-    numbers = selection.corpus.numbers(np.concatenate(samples))
+    sampled_rows = np.concatenate(samples)
+    numbers = selection.corpus.numbers(sampled_rows)
     documents = selection.corpus.fetch(numbers)
     texts = ((documents[n].title, documents[n].text) if n in documents else ("", "") for n in numbers)
     own = postings_of(tokenise((title, text[:_LEAD_CHARACTERS]) for title, text in texts))
     own = own.where((lengths_of(own.keys) == 1)[own.terms] & (own.sections & Section.LEAD.value > 0))
     sizes = np.array([len(sample) for sample in samples])
-    pairs, counts = np.unique(np.repeat(np.arange(len(rows)), sizes)[own.rows] << 32 | own.terms, return_counts=True)
-    stories, terms = np.divmod(pairs, 1 << 32)
-    common = (counts >= 2) & (2 * counts >= sizes[stories])
+    stories = np.repeat(np.arange(len(rows)), sizes)[own.rows]
+    firsts = run_starts(own.terms, stories)
+    counts, sources = np.diff(firsts, append=len(stories)), selection.index.column("source")[sampled_rows[own.rows]]
+    is_one_source = np.minimum.reduceat(sources, firsts) == np.maximum.reduceat(sources, firsts)
+    common = (counts >= 2) & (2 * counts >= sizes[stories[firsts]])
     shared: list[dict[int, float]] = [{} for _ in rows]
-    for story, key, count in zip(
-        *(column[common].tolist() for column in (stories, own.keys[terms], counts)), strict=True
-    ):
+    one_source = []
+    columns = (stories[firsts], own.keys[own.terms[firsts]], counts, sources[firsts], is_one_source)
+    for story, key, count, source, is_alone in zip(*(column[common].tolist() for column in columns), strict=True):
         shared[story][key] = count / len(samples[story])
-    return shared
+        if is_alone:
+            one_source.append((story, key, source))
+    return shared, one_source
 
 
 def headlines(selection: Selection, rows: Sequence[Ints], terms: Sequence[list[Term]]) -> list[tuple[int, str, str]]:

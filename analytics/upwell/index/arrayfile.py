@@ -24,10 +24,15 @@ def write_arrays(path: Path, header: Mapping[str, Any], arrays: Mapping[str, NDA
     """The layout: the header's length, the header, each array padded to 8 bytes, and a CRC-32 of all that."""
     layout = {name: (array.dtype.str, array.shape) for name, array in arrays.items()}
     head = json.dumps([header, layout]).encode()
-    blocks = [len(head).to_bytes(8, "little"), head, *(np.ravel(a).view(np.uint8).data for a in arrays.values())]
+    blocks: list[bytes | memoryview] = [
+        len(head).to_bytes(8, "little"),
+        head,
+        *(np.ravel(a).view(np.uint8).data for a in arrays.values()),
+    ]
     partial = path.with_suffix(".partial")
     checksum = 0
-    with open(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
+    partial.touch(mode=0o600)
+    with partial.open("wb") as file:
         for block in blocks:
             for piece in (block, bytes(-len(block) % _ALIGNMENT)):
                 file.write(piece)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from upwell.arrays import Ints
+from upwell.arrays import Ints, distinct, rows_holding
 from upwell.index.core import Fetch, Index
 from upwell.index.segment import COLUMN
 from upwell.periods import DAY
@@ -10,7 +10,6 @@ from upwell.text.copies import LONG_TEXT_SECONDS, Wording, are_copies
 from upwell.text.fingerprints import BANDS
 
 _NEIGHBOURS = 2  # compared on each side, among the rows that share a fingerprint, in order of time
-_FILTER_BITS = 22
 _PAIRS_A_FETCH = 2000
 # How far a true date can lie from the stated one, for each precision; the last is for undated documents.
 _VAGUENESS = np.array([0, 0, 31 * DAY, 366 * DAY, 1 << 40])
@@ -67,22 +66,17 @@ def _candidate_pairs(index: Index, first_new: int) -> tuple[Ints, Ints]:
                 is_near = times[second] - times[first] <= LONG_TEXT_SECONDS + vagueness[first] + vagueness[second]
                 worthwhile &= is_near | (prints[first, :BANDS] == prints[second, :BANDS]).all(axis=1)
             pairs.append(second[worthwhile] * len(rows) + first[worthwhile])
-    second, first = np.divmod(np.unique(np.concatenate(pairs)), max(len(rows), 1))
+    second, first = np.divmod(distinct(np.concatenate(pairs)), max(len(rows), 1))
     return rows[first], rows[second]
 
 
 def _rows_sharing_fingerprints(index: Index, first_new: int) -> tuple[Ints, Ints]:
     """The new rows (the last segment), and the living old ones that have one of their fingerprints."""
     *old, new = (segment.arrays[COLUMN + "fingerprints"] for segment in index.segments)
-    wanted = np.unique(new[new > 0])
-    maybe = np.zeros(1 << _FILTER_BITS, bool)
-    maybe[wanted >> (32 - _FILTER_BITS)] = True
-
+    wanted = distinct(new)
     rows, prints = [], []
     for first, own in zip(index.first_rows, old, strict=False):
-        flat = own.ravel()
-        suspects = np.flatnonzero(maybe.take(flat >> (32 - _FILTER_BITS)) & (flat > 0))
-        sharing = np.unique(suspects[np.isin(flat[suspects], wanted)] // own.shape[1])
+        sharing = rows_holding(own, wanted)
         sharing = sharing[index.alive[first + sharing]]
         rows.append(first + sharing)
         prints.append(own[sharing])

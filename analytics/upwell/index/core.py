@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from upwell.arrays import Flags, Ints, Keys, locate, run_starts
+from upwell.arrays import Flags, Ints, Keys, distinct, locate, run_starts
 from upwell.document import Document, Precision
 from upwell.index.postings import Postings, unite
 from upwell.index.segment import COLUMN, NAMED_COLUMNS, UNDATED, Segment, shared_codes
@@ -95,7 +95,7 @@ class Index:
 
     def lookup(self, keys: Keys, chosen: Flags, sections: int = 0) -> Postings:
         """The chosen rows that hold each key, in any of `sections` if given. Terms come in the order asked."""
-        wanted = np.unique(keys)
+        wanted = distinct(keys)
         absent = Postings.of_sizes(wanted, np.zeros(len(wanted), int), np.zeros(0, np.int32), np.zeros(0, np.uint8))
         parts = [absent]
         for segment, first in self.segments_with(chosen):
@@ -147,11 +147,11 @@ class Index:
         """In a foreign stream, words like "die" also turn up in headlines too short to show their language."""
         if np.count_nonzero(self.column("foreign") & chosen) <= _FOREIGN_SHARE * np.count_nonzero(chosen):
             return np.zeros(0, np.uint64)
-        return np.unique(np.array([key for key in keys_of(sorted(FOREIGN_STOP_AMBIGUOUS)) if key], np.uint64))
+        return distinct(np.array([key for key in keys_of(sorted(FOREIGN_STOP_AMBIGUOUS)) if key], np.uint64))
 
     def words_between(self, low: str, high: str) -> Keys:
         found = [segment.spellings.keys_between(low, high) for segment in self.segments]
-        return np.unique(np.concatenate([np.zeros(0, np.uint64), *found]))
+        return distinct(np.concatenate([np.zeros(0, np.uint64), *found]))
 
 
 def _narrowed(postings: Postings, chosen: Flags, sections: int) -> Postings:

@@ -26,7 +26,7 @@ class Counts:
         """All the postings' rows must be placed in the timeline."""
         width = len(timeline)
         small = np.int32 if len(postings.keys) * width < 1 << 31 else np.int64
-        term_codes = np.arange(len(postings.keys) + 1, dtype=small) * small(width)
+        term_codes = (np.arange(len(postings.keys) + 1) * width).astype(small)
         codes = np.repeat(term_codes[:-1], postings.sizes) + timeline.bin_of[postings.rows]
         codes.sort()
         firsts = run_starts(codes)

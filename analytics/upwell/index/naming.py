@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from upwell.arrays import Flags, Ints, Keys, expand_ranges, locate
+from upwell.arrays import Flags, Ints, Keys, distinct, expand_ranges, locate
 from upwell.index.building import batches
 from upwell.index.core import Fetch, Index
 from upwell.index.postings import Postings
@@ -21,14 +21,14 @@ _LOWER_CASE_SHARE = 0.2
 def written_forms(index: Index, keys: Keys, chosen: Flags, fetch: Fetch) -> list[str]:
     """Words come from the segments' spelling counts; phrases from a few of the chosen documents that hold them."""
     counts: defaultdict[int, Counter[str]] = defaultdict(Counter)
-    words = np.unique(keys[lengths_of(keys) <= 1])
+    words = distinct(keys[lengths_of(keys) <= 1])
     consulted = np.zeros(len(words), int)
     for segment, _ in reversed(index.segments_with(chosen)):
         open_words = np.flatnonzero(consulted < _SEGMENTS_A_WORD)
         consulted[open_words] += locate(segment.arrays["spelling_keys"], words[open_words])[1]
         for key, form, count in segment.spellings.of(words[open_words]):
             counts[key][form] += count
-    phrases = np.unique(keys[lengths_of(keys) > 1])
+    phrases = distinct(keys[lengths_of(keys) > 1])
     _count_phrases(sampled(index.lookup(phrases, chosen), _DOCUMENTS_A_PHRASE), index.column("number"), fetch, counts)
     return [_commonest(counts[key]) for key in keys.tolist()]
 
@@ -44,7 +44,7 @@ def sampled(postings: Postings, most: int) -> Postings:
 
 def _count_phrases(sample: Postings, numbers: Ints, fetch: Fetch, counts: defaultdict[int, Counter[str]]) -> None:
     wanted_pairs = np.sort((sample.terms.astype(np.int64) << 32) | numbers[sample.rows])
-    wanted = np.unique(numbers[sample.rows]).tolist()
+    wanted = distinct(numbers[sample.rows]).tolist()
     for start in range(0, len(wanted), _ROWS_A_FETCH):
         for batch in batches(fetch(wanted[start : start + _ROWS_A_FETCH]).items(), lambda item: item[1]):
             tokens = tokenise((document.title, document.text) for _, document in batch)

@@ -28,7 +28,7 @@ class Segment:
 
     @classmethod
     def of(cls, postings: Postings, spellings: Arrays, columns: Arrays, names: dict[str, list[str]]) -> "Segment":
-        arrays = {
+        arrays: Arrays = {
             "keys": postings.keys,
             "starts": postings.starts.astype(np.uint32),
             "rows": postings.rows.astype(np.uint16),

@@ -4,8 +4,8 @@ import secrets
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from upwell.index.arrayfile import DamagedFileError, read_arrays, write_arrays
 from upwell.index.core import Index
@@ -16,7 +16,8 @@ _LAYOUT_VERSION = 2
 _STATE, _LOCK = "state", "lock"
 
 
-class Stored(NamedTuple):
+@dataclass(frozen=True)
+class Stored:
     index: Index
     change: int  # the last change to the library that it holds
     witness: int = 0  # tells that change from one of the same number in a restored backup
@@ -67,7 +68,7 @@ def save(folder: Path, stamp: str, stored: Stored) -> Stored:
         if path.suffix in (".segment", ".partial") and path.name not in in_use:
             with suppress(PermissionError):  # Windows keeps a file that a reader has mapped
                 path.unlink()
-    return stored._replace(index=Index(tuple(segments), stored.index.alive, stored.index.cluster))
+    return replace(stored, index=Index(tuple(segments), stored.index.alive, stored.index.cluster))
 
 
 @contextmanager

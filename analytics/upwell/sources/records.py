@@ -12,6 +12,7 @@ from upwell.text.cleaning import one_line
 
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
 _CREDENTIALS = re.compile(r"(?<=://)[^/?#\s]*@")
+_DATABASES = frozenset({"pubmed", "medline", "embase", "scopus", "web of science", "cinahl", "psycinfo"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,10 @@ def complete(document: Document, default_source: str) -> Document:
         document.url = f"https://pubmed.ncbi.nlm.nih.gov/{document.pmid}/"
     elif not document.url and document.doi:
         document.url = f"https://doi.org/{document.doi}"
+    if (
+        document.journal and document.source.lower() in _DATABASES
+    ):  # the source is the publisher, not where it was found
+        document.source = ""
     document.source = document.source or document.journal or default_source
     document.id = document.id or document.pmid or document.doi.lower() or document.url or _content_id(document)
     return document

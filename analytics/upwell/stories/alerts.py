@@ -21,7 +21,7 @@ SENSITIVITY = {"low": Sensitivity(1000, 1), "normal": Sensitivity(60, 2.5), "hig
 # streams, chance reached evidence T at most about 3 e^-T times a document.
 _TESTS_A_DOCUMENT = 3
 _FEWEST_DOCUMENTS_A_DAY = 10
-_TRAILING_DAYS = 28
+_TRAILING_DAYS, _DAYS_SAVED = 28, 14
 _LONE_WORD_MARGIN = 1.5  # a familiar word that brings no other with it often joins unrelated documents
 
 
@@ -51,16 +51,17 @@ def strength(event: Event, bursts: Bursts, backlog: Flags) -> float:
 
 
 def within_budget(timeline: Timeline, starts: Ints, first_bin: int, sensitivity: Sensitivity) -> Flags:
-    """Of events that are beyond chance, best first, those that also stand out among the last four weeks' events.
+    """Of events that are beyond chance, best first, those that the reader has time for.
 
-    A dense stream has dozens of real events a day, and alerting on all of them would say nothing.
+    A dense stream has dozens of real events a day, and alerting on all of them would say nothing. Each day adds to an
+    allowance, quiet days save it up, and a day's best events spend it.
     """
-    starts, trailing = np.maximum(starts, first_bin), int(_TRAILING_DAYS * _bins_a_day(timeline))
-    better = np.zeros(len(timeline), int)
+    starts = np.maximum(starts, first_bin)
+    a_bin, most = sensitivity.alerts_a_day / _bins_a_day(timeline), sensitivity.alerts_a_day * _DAYS_SAVED
     allowed = np.zeros(len(starts), bool)
-    for number, start in enumerate(starts.tolist()):
-        since = max(start - trailing + 1, first_bin)
-        days = max((start - since + 1) / _bins_a_day(timeline), 2)
-        allowed[number] = better[since : start + 1].sum() < sensitivity.alerts_a_day * days
-        better[start] += 1
+    allowance, previous = 2 * sensitivity.alerts_a_day, first_bin
+    for number in np.argsort(starts, kind="stable").tolist():
+        allowance, previous = min(allowance + a_bin * (starts[number] - previous), most), starts[number]
+        allowed[number] = allowance >= 1
+        allowance -= allowed[number]
     return allowed

@@ -16,6 +16,7 @@ from upwell.text.terms import lengths_of
 
 _GREATEST_ODDS = 1e6
 _THEME_EVIDENCE = 60
+_LITTLE_PAST = 0.8  # a source with this much of its output inside the window neither confirms nor dilutes it
 _OCCURRENCES_AT_ONCE = 1_000_000
 
 
@@ -102,10 +103,16 @@ def _weigh(windows: Windows, postings: Postings, exposure: Exposure) -> Bursts:
         total(inside * (1 - chance)) / np.maximum(total(~inside * weight * chance), 1e-12), 1, _GREATEST_ODDS
     )
     evidence = count * np.log(odds) - total(weight * np.log1p(chance * (odds[owner] - 1)))
-    expected = total(np.where(inside, chance == 1, weight * chance / np.maximum(1 - chance, 1e-12)))
-    credit, share, row = _corroboration(owner[inside], rows[inside], windows, exposure)
+    predicted = total(~inside * weight * chance / np.maximum(1 - chance, 1e-12))
+    expected = predicted + total(chance == 1)
+    telling = inside & (chance < _LITTLE_PAST)
+    telling |= inside & (total(telling) == 0)[owner]
+    credit, share, row = _corroboration(owner[telling], rows[telling], windows, exposure)
+    slowness = np.maximum(windows.length / exposure.sudden_length, 1)
     # The first document only places the window, so it is no evidence.
-    evidence = evidence * (credit - 1 / count) / dispersion(windows.clumping, expected) * (odds >= LEAST_RATIO)
+    evidence = (
+        evidence * (credit - 1 / count) / dispersion(windows.clumping, predicted, slowness) * (odds >= LEAST_RATIO)
+    )
     return Bursts(
         postings.keys[windows.term],
         windows.start,
@@ -133,7 +140,7 @@ def _corroboration(owner: Ints, rows: Ints, windows: Windows, exposure: Exposure
     firsts = run_starts(codes[order])
     sizes = np.diff(firsts, append=len(codes))
     main = best_of_runs(sizes, run_starts(owner[order[firsts]]))
-    count, own = windows.stop - windows.begin, sizes[main]
+    count, own = np.bincount(owner), sizes[main]
     calm = np.add.reduceat(exposure.flood_weight[rows[order]], firsts)[main] / own
 
     example = rows[order[firsts[main]]]

@@ -56,6 +56,11 @@ class Exposure:
         a_bin = (self.before[-1] - self.before[self.earliest_bin]) / (steps.sum() + 1)
         return float(max(_SUDDEN_BINS, _SUDDEN_DOCUMENTS / a_bin, 4 * usual_step))
 
+    @property
+    def lasting_bins(self) -> int:
+        """A rise that holds this long is no spike: ten days, or fewer of wider bins or in a short stream."""
+        return int(np.clip(len(self.timeline) // 5, 3, 10 if self.timeline.width.unit in "hd" else 5))
+
     @cached_property
     def usual_volume(self) -> Floats:
         """The size of the bin that a typical recent document was in."""

@@ -49,9 +49,12 @@ def log_likelihood_ratio(count: NDArray[Any], past: NDArray[Any], chance: Floats
     return discounted
 
 
-def dispersion(clumping: Floats, expected: Floats) -> Floats:
-    """How many times wider than chance a term's counts run: its own past clumping, and any common word's drift."""
-    return clumping**_CLUMPING_POWER + _DRIFT * expected
+def dispersion(clumping: Floats, expected: Floats, slowness: Floats | float) -> Floats:
+    """How many times wider than chance a term's counts run: its own past clumping, and any common word's drift.
+
+    Drift partly averages out over a window `slowness` times as long as a sudden event's.
+    """
+    return clumping**_CLUMPING_POWER + _DRIFT * expected / slowness**0.5
 
 
 def screen(counts: Counts, exposure: Exposure) -> Windows:
@@ -97,7 +100,8 @@ def _by_length(counts: Counts, exposure: Exposure) -> Iterator[Windows]:
         by_chance = rate**2 * (exposure.squares_before[start] - exposure.squares_before[exposure.baseline_start[start]])
         clumping = 1 + np.maximum(pairs[own] - pairs[oldest] - by_chance, 0) / (past + 2)
         expected = past * recency * chance / (1 - chance)
-        evidence = log_likelihood_ratio(count, past * recency, chance) / dispersion(clumping, expected)
+        slowness = max(length / exposure.sudden_length, 1)
+        evidence = log_likelihood_ratio(count, past * recency, chance) / dispersion(clumping, expected, slowness)
         positions = running[oldest], running[own], running[after]
         windows = Windows(terms[own], start, ends[start], np.full(len(own), length), *positions, recency, clumping)
         yield windows.take((count > LEAST_RATIO * expected) & (evidence >= FLOOR))

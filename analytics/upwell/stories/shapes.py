@@ -6,7 +6,6 @@ import numpy as np
 
 from upwell.arrays import Floats, Ints
 
-_LASTING_BINS = 10  # a rise that holds this long is no spike
 _RAMP_MARGIN = 1.0  # in log-likelihood, by which a slope must beat the best jump
 _ONSETS_TRIED = 40
 _PATIENCE = 6.0  # log-likelihood lost before a rise is taken to have ended
@@ -18,10 +17,13 @@ class Course(NamedTuple):
     shape: str
 
 
-def follow(counts: Ints, volume: Ints, start: int, end: int, baseline_rate: float) -> Course:
-    """Fit the window [start, end) to the stretch in which the term is nearer its new rate than its old one."""
+def follow(counts: Ints, volume: Ints, start: int, end: int, baseline_rate: float, lasting: int) -> Course:
+    """Fit the window [start, end) to the stretch in which the term is nearer its new rate than its old one.
+
+    A rise that holds for fewer than `lasting` bins is a spike.
+    """
     rate = counts[start:end].sum() / volume[start:end].sum()
-    low, high = max(baseline_rate, rate / 10), rate
+    low, high = max(baseline_rate, rate / 25), rate
     if high > low:
         gains = counts * np.log(high / low) - volume * (high - low)
         start += int(np.append(0, np.cumsum(gains[start : end - 1])).argmin())  # past a stray early mention
@@ -30,19 +32,19 @@ def follow(counts: Ints, volume: Ints, start: int, end: int, baseline_rate: floa
         given_up = np.flatnonzero(np.maximum.accumulate(gain) - gain > _PATIENCE)
         end += int(gain[: given_up[0] if len(given_up) else None].argmax())
     end = start + int(np.flatnonzero(counts[start:end])[-1]) + 1
-    if end - start < _LASTING_BINS or np.count_nonzero(counts[start:end]) < _LASTING_BINS // 2:
+    if end - start < lasting or np.count_nonzero(counts[start:end]) < lasting // 2:
         return Course(start, end, "spike")
 
     lead_in = max(start - 2 * (end - start), 0)
     top = start + int(_smoothed(counts[start:end], volume[start:end]).argmax())
     summit = min(end, top + (end - start) // 5 + 1) if top > start + (end - start) // 2 else end
-    onset = _ramp_onset(counts[lead_in:summit], volume[lead_in:summit], start - lead_in)
+    onset = _ramp_onset(counts[lead_in:summit], volume[lead_in:summit], start - lead_in, lasting)
     if onset is not None:
         return Course(lead_in + onset + int(np.flatnonzero(counts[lead_in + onset : end])[0]), end, "ramp")
     # A step holds its level; a spike with a long tail does not, and a short plateau that ended was a spike too.
     third = (end - start) // 3
     early, late = (counts[a:b].sum() / volume[a:b].sum() for a, b in ((start, start + third), (end - third, end)))
-    is_lasting = end - start >= 3 * _LASTING_BINS or volume[end:].sum() * rate < _PATIENCE
+    is_lasting = end - start >= 3 * lasting or volume[end:].sum() * rate < _PATIENCE
     return Course(start, end, "step" if late >= 0.4 * early and is_lasting else "spike")
 
 
@@ -52,10 +54,10 @@ def _smoothed(counts: Ints, volume: Ints) -> Floats:
     return rates
 
 
-def _ramp_onset(counts: Ints, volume: Ints, start: int) -> int | None:
+def _ramp_onset(counts: Ints, volume: Ints, start: int, lasting: int) -> int | None:
     """Where a slope begins, if a flat rate and then a slope fits clearly better than any jump between two rates."""
     bins = np.arange(len(counts))
-    latest = len(counts) - _LASTING_BINS
+    latest = len(counts) - lasting
     if latest < 1:
         return None
     before, offered = np.cumsum(counts)[:-1], np.cumsum(volume)[:-1]

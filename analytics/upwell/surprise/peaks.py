@@ -22,7 +22,7 @@ class Peaks(NamedTuple):
     keys: Keys
     score: Floats
     bin: Ints
-    count: Floats
+    observed: Floats
     expected: Floats
 
     @classmethod

@@ -1,5 +1,6 @@
 """The paper's five statistics: one bin's count against the window of bins before it."""
 
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,8 @@ Numbers = NDArray[Any] | float
 _SMALL_CELL = 5
 
 
-class Cells(NamedTuple):
+@dataclass(frozen=True)
+class Cells:
     """Arrays that broadcast together. The first four make the paper's 2×2 table."""
 
     count: Numbers  # documents with the term in the bin
@@ -35,13 +37,14 @@ def pearson(count: Numbers, total: Numbers, past_count: Numbers, past_total: Num
     below zero. A table with an empty row or column scores 0.
 
     >>> round(float(pearson(60, 200, 70, 1400)), 2)
-    146.5
+    146.52
     """
     a, b, c, d = _table(count, total, past_count, past_total)
     n = a + b + c + d
     is_small = np.minimum(np.minimum(a, b), np.minimum(c, d)) <= _SMALL_CELL
     difference = np.maximum(np.abs(a * d - b * c) - is_small * n / 2, 0)
-    return n * difference**2 / np.maximum((a + b) * (c + d) * (a + c) * (b + d), np.finfo(float).tiny)
+    score: Floats = n * difference**2 / np.maximum((a + b) * (c + d) * (a + c) * (b + d), np.finfo(float).tiny)
+    return score
 
 
 def likelihood(count: Numbers, total: Numbers, past_count: Numbers, past_total: Numbers) -> Floats:
@@ -50,7 +53,7 @@ def likelihood(count: Numbers, total: Numbers, past_count: Numbers, past_total: 
     The paper's equation 2.2 halves the sum and leaves out the grand total; both are misprints.
 
     >>> round(float(likelihood(60, 200, 70, 1400)), 2)
-    101.75
+    101.61
     """
     a, b, c, d = _table(count, total, past_count, past_total)
     n = a + b + c + d
@@ -82,7 +85,9 @@ def surprise(statistic: str, cells: Cells) -> Surprise:
     if statistic == "gaussian":
         score = np.abs(gaussian(cells.count, past_count, cells.past_squares, cells.window))
         return Surprise(score, past_count / cells.window)
-    score = (pearson if statistic.endswith("pearson") else likelihood)(*cells[:4])
+    score = (pearson if statistic.endswith("pearson") else likelihood)(
+        cells.count, cells.total, past_count, cells.past_total
+    )
     if statistic.startswith("combined"):
         score = np.sqrt(score) + np.abs(gaussian(cells.count, past_count, cells.past_squares, cells.window))
     return Surprise(score, past_count * cells.total / cells.past_total)

@@ -164,7 +164,7 @@ def _prose_openings(starts: Ints, ends: Ints, forms: Ints, form_roles: Ints) -> 
     for length in (sizes, np.minimum(sizes, LEAD_TOKENS // 3)):
         figures, grammar, words = (sums[firsts + length] - sums[firsts] for sums in running)
         is_table |= (figures >= np.maximum(grammar, _FEWEST_FIGURES_IN_A_TABLE)) & (5 * figures >= words)
-    return positions[np.repeat(~is_table, sizes)]
+    return np.compress(np.repeat(~is_table, sizes), positions)
 
 
 def _silence_foreign_stop_words(roles: NDArray[np.uint16], owners: NDArray[np.int32], count: int) -> NDArray[np.bool_]:

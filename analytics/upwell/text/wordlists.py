@@ -73,7 +73,7 @@ CALENDAR = _words("""
 """)
 # The headings of a structured abstract: no terms when in capitals or before a colon.
 ABSTRACT_LABELS = _words("""
-    aim aims background conclusion conclusions context design discussion findings funding implications importance
+    abstract aim aims background conclusion conclusions context design discussion findings funding implications importance
     interpretation intervention interventions introduction limitations materials measurements measures method
     methodology methods objective objectives outcome outcomes participants patients purpose rationale relevance result
     results setting settings significance subjects summary

@@ -1,8 +1,12 @@
 """The `upwell` command: finds a subcommand, runs it, and turns failures into exit codes."""
 
+import errno
+import io
 import os
 import sys
+from difflib import get_close_matches
 from importlib import import_module
+from typing import Any
 
 import click
 
@@ -53,7 +57,24 @@ class _Commands(click.Group):
         is_mistyped = first.isalpha() and not os.path.lexists(first)
         if not (ctx.resilient_parsing or is_mistyped or first in (*COMMANDS, "--help", "-h", "--version")):
             args = ["browse", *args]
+        elif is_mistyped and first not in COMMANDS and not ctx.resilient_parsing:
+            nearest = "".join(f"; did you mean {name}?" for name in get_close_matches(first, COMMANDS, 1)) or "."
+            ctx.fail(f"{first!r} is neither a command nor a file{nearest}")
         return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            result = super().invoke(ctx)
+            sys.stdout.flush()
+        except OSError as error:
+            if error.errno not in (errno.EPIPE, errno.ENOSPC, errno.EDQUOT):
+                raise
+            # Python flushes stdout again on the way out, which would complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if error.errno == errno.EPIPE:
+                ctx.exit(Exit.BROKEN_PIPE)
+            raise UpwellError("The output is incomplete because the disk is full; free some space.") from None
+        return result
 
 
 @click.group("upwell", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -71,9 +92,12 @@ def upwell_command() -> None:
 
 
 def main() -> None:
+    # Nothing here gains from BLAS threads, and starting them is a good part of importing numpy on a large server.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         code = upwell_command.main(prog_name="upwell", standalone_mode=False)
-        sys.stdout.flush()
     except UpwellError as error:
         say(str(error))
         code = Exit.USAGE if isinstance(error, UsageError) else Exit.FAILURE
@@ -82,9 +106,5 @@ def main() -> None:
         code = error.exit_code
     except (click.Abort, KeyboardInterrupt):
         code = Exit.INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes stdout again on the way out, which would complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        code = Exit.BROKEN_PIPE
     clear_progress()
     sys.exit(code)

@@ -105,6 +105,12 @@ filter_options = option_family(
     ),
 )
 
+
+def require_burst(scoring: Scoring) -> None:
+    if scoring.statistic != BURST:
+        raise click.UsageError("Stories use the burst statistic; for the paper's five, use `upwell terms` or `groups`.")
+
+
 # Passed as `scoring: Scoring`.
 scoring_options = option_family(
     "scoring",

@@ -7,7 +7,15 @@ import click
 from upwell.filters import Filters
 from upwell.scoring import SENSITIVITIES, Scoring
 from upwell_tui.cli.diagnostics import Exit, clear_progress, say, show_progress
-from upwell_tui.cli.options import Input, Output, filter_options, input_options, output_options, scoring_options
+from upwell_tui.cli.options import (
+    Input,
+    Output,
+    filter_options,
+    input_options,
+    output_options,
+    require_burst,
+    scoring_options,
+)
 from upwell_tui.cli.output import FORMATS, print_rows
 
 
@@ -48,6 +56,7 @@ def digest_command(
     from upwell_tui.digest_layout import MarkdownLayout, TextLayout
     from upwell_tui.plain import needs_ascii
 
+    require_burst(scoring)
     settings = load_settings()
     digest = make_digest(
         Desk(given.open(), tz=filters.tz),

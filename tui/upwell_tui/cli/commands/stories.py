@@ -7,10 +7,18 @@ from collections.abc import Iterator
 import click
 
 from upwell.filters import Filters
-from upwell.scoring import BURST, SENSITIVITIES, Scoring
+from upwell.scoring import SENSITIVITIES, Scoring
 from upwell_tui.cli.commands.surprise import describe_bins
 from upwell_tui.cli.diagnostics import say, show_progress
-from upwell_tui.cli.options import Input, Output, filter_options, input_options, output_options, scoring_options
+from upwell_tui.cli.options import (
+    Input,
+    Output,
+    filter_options,
+    input_options,
+    output_options,
+    require_burst,
+    scoring_options,
+)
 from upwell_tui.cli.output import Row
 
 
@@ -40,8 +48,7 @@ def stories_command(
     from upwell.corpus.stories import find_stories
     from upwell.settings import load_settings
 
-    if scoring.statistic != BURST:
-        raise click.UsageError("Stories use the burst statistic; for the paper's five, use `upwell terms` or `groups`.")
+    require_burst(scoring)
     selection = given.open().select(filters)
     sensitivity = sensitivity or load_settings().sensitivity
     found = find_stories(selection, scoring, output.top, show_progress, sensitivity=sensitivity, fading=fading)

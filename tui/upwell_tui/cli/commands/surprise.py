@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from upwell.filters import Filters
-from upwell.scoring import AGGREGATES, GROUPINGS, Scoring
+from upwell.scoring import AGGREGATES, GROUPINGS, RELATIONS, Scoring
 from upwell_tui.cli.diagnostics import clear_progress, say, show_progress
 from upwell_tui.cli.options import Input, Output, filter_options, input_options, output_options, scoring_options
 
@@ -45,6 +45,8 @@ def terms_command(given: Input, filters: Filters, scoring: Scoring, output: Outp
     ranking = rank_terms(selection, scoring, output.top, show_progress)
     rows = list(term_rows(selection, ranking, show_progress))
     describe_bins(selection, ranking.timeline, ranking.window)
+    if not rows:
+        say("Nothing unusual.")
     output.print(rows, ("term", "score", "peak", "count", "expected", "direction", "topicality"))
 
 
@@ -52,7 +54,7 @@ def terms_command(given: Input, filters: Filters, scoring: Scoring, output: Outp
 @click.argument("term")
 @click.option(
     "--by",
-    type=click.Choice(("time", "documents"), case_sensitive=False),
+    type=click.Choice(RELATIONS, case_sensitive=False),
     default="time",
     show_default=True,
     help="Like profiles, or found in the same documents.",
@@ -73,17 +75,10 @@ def related_command(
     Example:
       upwell related cholera samples/demo.jsonl.gz --curve
     """
-    from upwell.corpus.related import related_in_documents, related_in_time
+    from upwell.corpus.related import related_terms
 
     selection = given.open().select(filters)
-    chosen = selection.term(term)
-    if by == "time":
-        timeline = selection.timeline(scoring.width, history=False)
-        related = related_in_time(selection, chosen, timeline, output.top, show_progress)
-    else:
-        is_dated = (selection.chosen & selection.index.dated).any()
-        bins = selection.timeline(scoring.width, history=False) if is_dated else None
-        related = related_in_documents(selection, chosen, bins, output.top)
+    related = related_terms(selection, selection.term(term), by, scoring, output.top, show_progress)
     if curve and related and output.format == "table":
         from upwell_tui.charts import distance_chart, print_chart
 
@@ -150,4 +145,6 @@ def groups_command(
     selection = given.open().select(filters)
     found = rank_groups(selection, scoring, output.top, show_progress, method=method, aggregate=aggregate, size=size)
     describe_bins(selection, found.timeline, found.window)
+    if not found.groups:
+        say("No words rise and fall together closely enough; try --method correlation.")
     output.print((group.row(found.timeline) for group in found.groups), ("score", "peak", "count", "expected", "terms"))
