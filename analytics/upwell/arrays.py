@@ -9,6 +9,7 @@ Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Keys = NDArray[np.uint64]
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _FILTER_MASK = (1 << 21) - 1
 
 
@@ -34,6 +35,15 @@ def best_of_runs(values: NDArray[Any], starts: Ints) -> NDArray[np.intp]:
     sizes = np.diff(starts, append=len(values))
     greatest = np.flatnonzero(values == np.repeat(np.maximum.reduceat(values, starts), sizes))
     return greatest[np.searchsorted(greatest, starts)]
+
+
+def chain(first: Keys, second: Keys) -> Keys:
+    """A hash of two hashes in order."""
+    mixed = first * _MULTIPLIER
+    mixed ^= mixed >> np.uint64(32)
+    mixed += second
+    mixed *= _MULTIPLIER
+    return mixed
 
 
 def order_of_hashes(keys: Keys) -> NDArray[np.int64]:

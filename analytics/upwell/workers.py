@@ -4,6 +4,7 @@ Not multiprocessing: its workers run the caller's main script again, outlive a k
 Textual has replaced stderr. These end when their input closes.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -17,6 +18,8 @@ from typing import Any, TypeVar
 from upwell.errors import UpwellError
 
 Result = TypeVar("Result")
+# Documents and words are many and form no cycles, so looking for cycles at the usual rate wastes a tenth of the time.
+RARE_COLLECTION = 200_000
 _MOST_WORKERS = 8  # beyond this, reading the input is the bottleneck
 
 
@@ -88,6 +91,7 @@ def map_in_processes(
 
 
 def _serve() -> None:
+    gc.set_threshold(RARE_COLLECTION)
     while sys.stdin.buffer.peek():  # type: ignore[union-attr]
         function, arguments = pickle.load(sys.stdin.buffer)
         try:

@@ -1,6 +1,5 @@
 """From documents to a segment."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
@@ -84,7 +83,7 @@ def build_segment(documents: Sequence[Document], numbers: Sequence[int], now: fl
         codes: dict[str, int] = {}
         columns[column] = np.array([codes.setdefault(getattr(d, column), len(codes)) for d in documents], np.uint16)
         names[column] = list(codes)
-    spellings = pack_spellings(_count_spellings(tokens))
+    spellings = _spellings(tokens)
     if fields := list(_field_postings(documents)):
         postings = unite([postings, *fields])
     return Segment.of(postings, spellings, columns, names)
@@ -95,7 +94,7 @@ def _count_words(tokens: Tokens, documents: int) -> NDArray[np.uint16]:
     return np.minimum(counts, np.iinfo(np.uint16).max).astype(np.uint16)
 
 
-def _count_spellings(tokens: Tokens) -> Counter[tuple[int, str]]:
+def _spellings(tokens: Tokens) -> Arrays:
     """Figures are left out. Words from all-capital text are listed with no count, since their case says nothing."""
     searched = np.flatnonzero(tokens.roles & (Role.SEARCHED | Role.FIGURE).value == Role.SEARCHED.value)
     example = np.full(len(tokens.written), -1)
@@ -103,10 +102,7 @@ def _count_spellings(tokens: Tokens) -> Counter[tuple[int, str]]:
     forms = np.flatnonzero(example >= 0)
     keys = word_keys(tokens.hashes[example[forms]], tokens.roles[example[forms]])
     counts = np.bincount(tokens.forms[~tokens.shouted], minlength=len(tokens.written))[forms]
-    spellings: Counter[tuple[int, str]] = Counter()
-    for key, form, count in zip(keys.tolist(), forms.tolist(), counts.tolist(), strict=True):
-        spellings[key, tokens.written[form].removesuffix("-")] += count
-    return spellings
+    return pack_spellings(keys, [tokens.written[form].removesuffix("-") for form in forms.tolist()], counts)
 
 
 def _field_postings(documents: Sequence[Document]) -> Iterator[Postings]:

@@ -2,7 +2,6 @@
 
 import mmap
 import sys
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,7 +10,7 @@ import numpy as np
 from upwell.arrays import Flags, Ints, Keys, locate
 from upwell.index.arrayfile import Arrays
 from upwell.index.postings import Postings, unite
-from upwell.index.spellings import Spellings, pack_spellings
+from upwell.index.spellings import Spellings, merge_spellings
 
 MOST_DOCUMENTS = 1 << 15
 UNDATED = 4  # in the `precision` column, after the values of Precision
@@ -78,12 +77,7 @@ def merge(segments: Sequence[Segment], alive: Sequence[Flags]) -> Segment:
         first_row += int(living.sum())
     postings = unite(parts)
 
-    spellings: Counter[tuple[int, str]] = Counter()
-    for segment in segments:
-        for key, form, count in segment.spellings:
-            spellings[key, form] += count
-    _, in_use = locate(postings.keys, np.array([key for key, _ in spellings], np.uint64))
-    used = {spelling: count for (spelling, count), use in zip(spellings.items(), in_use, strict=True) if use}
+    spellings = merge_spellings([segment.arrays for segment in segments], postings.keys)
 
     columns, names, living = {}, {}, np.concatenate(alive)
     for name in (name.removeprefix(COLUMN) for name in segments[0].arrays if name.startswith(COLUMN)):
@@ -93,7 +87,7 @@ def merge(segments: Sequence[Segment], alive: Sequence[Flags]) -> Segment:
             columns[name], names[name] = columns[name].astype(np.uint16), [known[code] for code in in_names]
         else:
             columns[name] = np.concatenate([segment.arrays[COLUMN + name] for segment in segments])[living]
-    return Segment.of(postings, pack_spellings(used), columns, names)
+    return Segment.of(postings, spellings, columns, names)
 
 
 def shared_codes(segments: Sequence[Segment], column: str) -> tuple[Ints, list[str]]:

@@ -1,30 +1,39 @@
 """How each word of a segment was written, and how often: for showing a word, and for prefix search."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from upwell.arrays import Keys
+from upwell.arrays import Ints, Keys, locate
 from upwell.index.arrayfile import Arrays
 from upwell.text.words import search_form
 
 
-def pack_spellings(counts: Mapping[tuple[int, str], int]) -> Arrays:
-    """Arrays for a segment, from the occurrences of each (key, written form)."""
-    keys = np.array([key for key, _ in counts], np.uint64)
+def pack_spellings(keys: Keys, forms: Sequence[str], counts: Ints) -> Arrays:
+    """Arrays for a segment, from each written form's key and its number of occurrences."""
     order = np.argsort(keys, kind="stable")
-    unordered = [form for _, form in counts]
-    forms = [unordered[i] for i in order.tolist()]
-    encoded = [form.encode() for form in forms]
-    searched = list(map(search_form, forms))
+    lines = "".join([f"{forms[number]}\n" for number in order.tolist()])
+    text = np.frombuffer(lines.encode(), np.uint8)
+    searched = search_form(lines).split("\n")
     return {
         "spelling_keys": keys[order],
-        "spelling_counts": np.array(list(counts.values()), np.uint32)[order],
-        "spelling_starts": np.cumsum([0, *map(len, encoded)], dtype=np.uint32),
-        "spelling_text": np.frombuffer(b"".join(encoded), np.uint8),
-        "spelling_alphabet": np.array(sorted(range(len(forms)), key=searched.__getitem__), np.uint32),
+        "spelling_counts": counts[order].astype(np.uint32),
+        "spelling_starts": np.append(0, np.flatnonzero(text == ord("\n")) + 1).astype(np.uint32),
+        "spelling_text": text,
+        "spelling_alphabet": np.array(sorted(range(len(order)), key=searched.__getitem__), np.uint32),
     }
+
+
+def merge_spellings(tables: Sequence[Arrays], in_use: Keys) -> Arrays:
+    """One table from several, without the words that no document has any longer."""
+    keys, counts = (np.concatenate([table[name] for table in tables]) for name in ("spelling_keys", "spelling_counts"))
+    forms = b"".join(table["spelling_text"].tobytes() for table in tables).decode().split("\n")[:-1]
+    last_of = {form: number for number, form in enumerate(forms)}
+    totals = np.bincount(np.fromiter(map(last_of.__getitem__, forms), np.int64, len(forms)), counts).astype(np.int64)
+    kept = np.fromiter(last_of.values(), np.int64, len(last_of))
+    kept = kept[locate(in_use, keys[kept])[1]]
+    return pack_spellings(keys[kept], [forms[number] for number in kept.tolist()], totals[kept])
 
 
 class Spellings:
@@ -34,11 +43,7 @@ class Spellings:
         self._alphabet = arrays["spelling_alphabet"]
 
     def _form(self, number: int) -> str:
-        return str(self._text[self._starts[number] : self._starts[number + 1]], "utf-8")
-
-    def __iter__(self) -> Iterator[tuple[int, str, int]]:
-        """Every key, written form and count."""
-        return zip(self._keys.tolist(), map(self._form, range(len(self._keys))), self._counts.tolist(), strict=True)
+        return str(self._text[self._starts[number] : self._starts[number + 1] - 1], "utf-8")
 
     def of(self, keys: Keys) -> Iterator[tuple[int, str, int]]:
         firsts, ends = (np.searchsorted(self._keys, keys, side).tolist() for side in ("left", "right"))

@@ -39,6 +39,8 @@ def split_chunk(chunk: str) -> list[str]:
     >>> split_chunk("(SARS-CoV-2-infected),")
     ['', 'SARS-CoV-2-', 'infected', '', '']
     """
+    if chunk.isalpha() and chunk.isascii() and not chunk.isupper():
+        return [chunk]
     if (simple := _SIMPLE.fullmatch(chunk)) and (word := simple[2].lower()) not in _NOT_SIMPLE:
         return [BREAK] * len(simple[1]) + ([simple[2], BREAK] if simple[3] else [simple[2]])
     if simple and word in lists.ABSTRACT_LABELS and (simple[3] == ":" or simple[2].isupper()):

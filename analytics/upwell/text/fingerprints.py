@@ -6,9 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from upwell.arrays import expand_ranges
+from upwell.arrays import chain, expand_ranges
 from upwell.document import Document
-from upwell.text.terms import chain
 from upwell.text.tokens import Section, Tokens
 from upwell.text.words import Role, stable_hash
 

@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import regex
 
-from upwell.arrays import Ints, Keys
+from upwell.arrays import Ints, Keys, chain
 from upwell.text.tokens import Tokens, tokenise
 from upwell.text.words import Role, stable_hash
 
 LONGEST_PHRASE = 3
 _LENGTH_BITS = np.uint64(3)
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _GAP_NOT_WRITTEN = regex.compile(r"(?<=-) |(?<=\p{Han}) (?=\p{Han})")
 
 
@@ -22,15 +21,6 @@ def lengths_of(keys: Keys) -> Keys:
 
 def length_of(key: int) -> int:
     return key & int(_LENGTH_BITS)
-
-
-def chain(first: Keys, second: Keys) -> Keys:
-    """A hash of two hashes in order."""
-    mixed = first * _MULTIPLIER
-    mixed ^= mixed >> np.uint64(32)
-    mixed += second
-    mixed *= _MULTIPLIER
-    return mixed
 
 
 def word_keys(hashes: Keys, roles: Ints) -> Keys:

@@ -5,13 +5,15 @@ from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntFlag
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from upwell.arrays import Ints, expand_ranges
+from upwell.arrays import Flags, Ints, expand_ranges
 from upwell.text.capitals import calm, is_all_capitals
 from upwell.text.chunks import BREAK, PERIOD, split_chunk
+from upwell.text.scanning import Scanned, scan
 from upwell.text.sentences import before_credits, last_sentence, without_notice
 from upwell.text.wordlists import LETTERED
 from upwell.text.words import LETTER, Role, read_word, stable_hash
@@ -80,16 +82,30 @@ class _Forms(dict[str, int]):
 
 
 class _Lexicon(dict[str, int]):
-    """Numbers each distinct chunk, and remembers the forms that it splits into."""
+    """Numbers each distinct chunk, and remembers the forms that it splits into, each time followed by a break."""
 
     def __init__(self) -> None:
         self.chunk_starts, self.chunk_forms, self.forms = array("i", [0]), array("i"), _Forms()
 
     def __missing__(self, chunk: str) -> int:
         self.chunk_forms.extend(map(self.forms.__getitem__, split_chunk(chunk)))
+        self.chunk_forms.append(_BREAK_ID)
         self.chunk_starts.append(len(self.chunk_forms))
         self[chunk] = number = len(self)
         return number
+
+    def read(self, scanned: Scanned) -> tuple[NDArray[np.int32], Ints]:
+        """The form of every token, and where each piece's tokens end."""
+        numbers = np.fromiter(map(self.__getitem__, scanned.distinct), np.int32, len(scanned.distinct))
+        bounds = _gathered(self.chunk_starts, numbers), _gathered(self.chunk_starts, numbers + 1)
+        sizes = (bounds[1] - bounds[0] - 1)[scanned.chunks] + scanned.closed
+        forms = _gathered(self.chunk_forms, expand_ranges(bounds[0][scanned.chunks], sizes))
+        return forms, np.cumsum(sizes, dtype=np.int64)[scanned.piece_ends - 1]
+
+
+def _gathered(values: "array[int]", positions: Ints) -> NDArray[Any]:
+    """Without copying the whole array, and without keeping a view of it, which would stop it from growing."""
+    return np.frombuffer(values, values.typecode).take(positions)
 
 
 class _PerThread(threading.local):
@@ -104,23 +120,21 @@ def tokenise(documents: Iterable[tuple[str, str]]) -> Tokens:
     if _remembered.lexicon is None or len(_remembered.lexicon) > _MOST_REMEMBERED_CHUNKS:
         _remembered.lexicon = _Lexicon()
     lexicon = _remembered.lexicon
-    chunks, part_ends, shouted_parts = _number_chunks(documents, lexicon)
-
-    starts = np.array(lexicon.chunk_starts)
-    sizes = np.diff(starts)[chunks]
-    forms = np.array(lexicon.chunk_forms)[expand_ranges(starts[chunks], sizes)]
-    token_ends = np.cumsum(sizes, dtype=np.int64)[part_ends - 1]
+    pieces, shouted_parts = _parts(documents)
+    forms, token_ends = lexicon.read(scan(pieces))
     part_sizes = np.diff(token_ends, prepend=0)
     parts = np.repeat(np.arange(len(part_sizes), dtype=np.int32), part_sizes)
     sections = np.repeat(np.tile(_PART_SECTIONS, len(part_sizes) // _PARTS), part_sizes)
-    form_roles = np.array(lexicon.forms.roles)
+    roles = _gathered(lexicon.forms.roles, forms)
     text_starts, text_ends = token_ends[1::_PARTS], token_ends[3::_PARTS]
-    sections[_prose_openings(text_starts, text_ends, forms, form_roles)] |= Section.LEAD.value
+    sections[_prose_openings(text_starts, text_ends, roles)] |= Section.LEAD.value
 
     periods = np.flatnonzero(forms == _PERIOD_ID)
-    if len(inner := periods[form_roles[forms[periods + 1]] & Role.LOWER_CASE.value > 0]):
-        forms, parts, sections = (np.delete(column, inner) for column in (forms, parts, sections))
-    hashes, roles, owners = np.array(lexicon.forms.hashes)[forms], form_roles[forms], parts // _PARTS
+    if len(inner := periods[roles[periods + 1] & Role.LOWER_CASE.value > 0]):
+        kept = np.ones(len(forms), bool)
+        kept[inner] = False
+        forms, roles, parts, sections = forms[kept], roles[kept], parts[kept], sections[kept]
+    hashes, owners = _gathered(lexicon.forms.hashes, forms), parts // _PARTS
 
     articles = np.flatnonzero(forms == _ARTICLE_ID)
     roles[articles[np.isin(hashes[articles - 1], _LETTERED)]] = LETTER
@@ -129,13 +143,10 @@ def tokenise(documents: Iterable[tuple[str, str]]) -> Tokens:
     return Tokens(hashes, roles, sections, owners, forms, shouted, foreign, lexicon.forms.written, lexicon.forms.folded)
 
 
-def _number_chunks(
-    documents: Iterable[tuple[str, str]], lexicon: _Lexicon
-) -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.bool_]]:
-    """The chunks of all parts, each closed by a break; where each part ends; and which were in capitals."""
-    chunks = array("i")
-    part_ends, shouted = [], []
-    number_of, closing = lexicon.__getitem__, lexicon["|"]
+def _parts(documents: Iterable[tuple[str, str]]) -> tuple[list[str], Flags]:
+    """The parts of all documents, each closed by a break, and which of them were in capitals."""
+    pieces: list[str] = []
+    shouted: list[bool] = []
     for title, whole_text in documents:
         text = without_notice(whole_text)
         shouted_title, shouted_text = is_all_capitals(title), is_all_capitals(text)
@@ -143,23 +154,21 @@ def _number_chunks(
             text = calm(text, "")
         if shouted_title:
             title = calm(title, "" if shouted_text else text)
-        start, end = last_sentence(text) if text else (0, 0)
-        credits = before_credits(title)
-        for part in (title[:credits], title[credits:], text[:start], text[start:end], text[end:]):
-            if part:
-                chunks.fromlist(list(map(number_of, part.replace("\n\n", " | ").split())))
-            chunks.append(closing)
-            part_ends.append(len(chunks))
+        credits, (start, end) = before_credits(title), last_sentence(text) if text else (0, 0)
+        parts = (title[:credits], title[credits:], text[:start], text[start:end], text[end:])
+        pieces += [part.replace("\n\n", " | ") + " |" for part in parts]
         shouted += [shouted_title, shouted_title, shouted_text, shouted_text, shouted_text]
-    return np.frombuffer(chunks, np.int32), np.array(part_ends, np.int64), np.array(shouted, bool)
+    return pieces, np.array(shouted, bool)
 
 
-def _prose_openings(starts: Ints, ends: Ints, forms: Ints, form_roles: Ints) -> Ints:
+def _prose_openings(starts: Ints, ends: Ints, all_roles: Ints) -> Ints:
     """The first tokens of each text, unless it is or begins as a table: full of figures, short of function words."""
     sizes = np.minimum(ends - starts, LEAD_TOKENS)
     positions = expand_ranges(starts, sizes)
-    roles, firsts = form_roles[forms[positions]], np.cumsum(sizes) - sizes
-    running = [np.append(0, np.cumsum(roles & r.value > 0)) for r in (Role.FIGURE, Role.GRAMMAR, Role.SEARCHED)]
+    roles, firsts = all_roles[positions], np.cumsum(sizes) - sizes
+    running = [
+        np.append(0, np.cumsum(roles & r.value > 0, dtype=np.int32)) for r in (Role.FIGURE, Role.GRAMMAR, Role.SEARCHED)
+    ]
     is_table = np.zeros(len(starts), bool)
     for length in (sizes, np.minimum(sizes, LEAD_TOKENS // 3)):
         figures, grammar, words = (sums[firsts + length] - sums[firsts] for sums in running)

@@ -45,6 +45,7 @@ _IDEOGRAPH = LETTER | int(Role.CORE)
 _WORD = _IDEOGRAPH | int(Role.RANKED)
 _FIGURE = int(Role.FIGURE)
 _LOWER_CASE = int(Role.LOWER_CASE)
+_LISTED = lists.ENGLISH_STOP | lists.FOREIGN_STOP | lists.FOREIGN_STOP_AMBIGUOUS | lists.PREFIXES | lists.CALENDAR
 
 
 def read_word(written: str) -> tuple[str, int]:
@@ -54,7 +55,11 @@ def read_word(written: str) -> tuple[str, int]:
     ['virus', 'alzheimer', 'covid19', 'aids', 'aid']
     """
     bare = written
-    if not bare.isalpha():
+    if bare.isalpha() and bare.isascii() and len(bare) > 1 and not bare.isupper():  # most words, so a short cut
+        word = bare.lower()
+        if word not in _LISTED and (word := singular(word)) not in _LISTED and len(bare) <= LONGEST_WORD:
+            return word, _WORD | _LOWER_CASE if bare[0].islower() else _WORD
+    elif not bare.isalpha():
         bare = _CLITIC.sub("", bare.replace("'S", "'s"))
         if bare.lower().endswith("n't"):
             return bare.lower(), int(Role.ENGLISH)

@@ -1,5 +1,6 @@
 """Options that mean the same on every command, declared once."""
 
+import gc
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -38,6 +39,9 @@ class Input:
     reading: "ReadOptions"
 
     def open(self) -> "Corpus":
+        from upwell.workers import RARE_COLLECTION
+
+        gc.set_threshold(RARE_COLLECTION)
         from upwell.corpus import Corpus
 
         if self.files:
