@@ -3,6 +3,7 @@
 import os
 import pty
 import random
+import re
 import select
 import subprocess
 import sys
@@ -18,6 +19,7 @@ from commandline import run
 from driving import TERMS, stream, using
 from upwell.errors import InputError
 from upwell.sources.options import ReadOptions
+from upwell_tui import loading
 from upwell_tui.actions.registry import COMMANDS
 from upwell_tui.model.origin import files_origin
 
@@ -80,6 +82,26 @@ async def test_every_command_runs_in_ascii_with_help_in_the_footer(size, tmp_pat
             assert "? help" in user.lines[-1], key
 
 
+async def test_what_is_written_keeps_the_terminal_true_and_is_little(monkeypatch):
+    written = []
+    monkeypatch.setattr("upwell_tui.app.UpwellApp.write", lambda _, update: written.append(update))
+    async with using(stream(), TERMS) as user:
+        terminal = [list(line) for line in user.lines]
+        for key in ("j", "2", "?", "escape", "4", "s", "j", "j"):
+            written.clear()
+            await user.press(key)
+            for y, x, text in re.findall(
+                r"\x1b\[(\d+);(\d+)H([^\x1b]*)", re.sub(r"\x1b\[[\d;]*m", "", "".join(written))
+            ):
+                terminal[int(y) - 1][int(x) - 1 : int(x) - 1 + len(text)] = text
+            assert ["".join(line) for line in terminal] == user.lines
+        assert len(set(re.findall(r"\x1b\[(\d+);\d+H", "".join(written)))) <= 5
+        written.clear()
+        loading.look_for_changes(user.work)
+        await user.press("f12")
+        assert written == []
+
+
 async def test_resizing_keeps_the_place():
     async with using(stream(), TERMS) as user:
         await user.press("4", "j", "enter", "?")
@@ -94,7 +116,7 @@ async def test_no_color_draws_no_colour(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     async with using(stream(), TERMS, theme="dark") as user:
         styles = {segment.style for strip in user.app.screen._compositor.render_strips() for segment in strip}
-        assert all(colour.is_default for style in styles for colour in (style.color, style.bgcolor) if colour)
+        assert not any(style.color or style.bgcolor for style in styles)
         assert any(style.reverse for style in styles)
 
 

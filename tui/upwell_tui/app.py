@@ -15,11 +15,12 @@ from upwell_tui import loading
 from upwell_tui.actions.keys import paste, press
 from upwell_tui.actions.sources import welcome
 from upwell_tui.jobs import Finished
-from upwell_tui.look.palette import THEMES, default_theme
+from upwell_tui.look.palette import COLOURLESS, THEMES, default_theme
 from upwell_tui.model.origin import Origin
 from upwell_tui.model.place import Place
 from upwell_tui.model.question import Question
 from upwell_tui.widgets.canvas import Look
+from upwell_tui.widgets.display import Display
 from upwell_tui.workspace import Workspace
 
 _POLL_SECONDS, _PROGRESS_SECONDS, _SAVE_AFTER_SECONDS = 2.0, 0.25, 0.3
@@ -38,8 +39,8 @@ class UpwellApp(App[UpwellError | None], inherit_bindings=False):
         self.animation_level = "none"
         theme = default_theme(self.console.color_system, os.environ.get("COLORFGBG", ""))
         theme = settings.theme if settings.theme in THEMES else theme
-        look = Look("terminal" if self.no_color else theme, settings.ascii)
-        self.workspace = Workspace(self, origin, question, settings, look)
+        look = Look(COLOURLESS if self.no_color else theme, settings.ascii)
+        self.workspace = Workspace(self, origin, question, settings, look, Display(self.write))
         self._saved: Place | None = None
 
     def compose(self) -> ComposeResult:
@@ -50,6 +51,7 @@ class UpwellApp(App[UpwellError | None], inherit_bindings=False):
         self._attempt(lambda: loading.open_origin(work, work.origin, partial(welcome, work)))
         if work.settings.theme not in ("", *THEMES):
             work.say(f"The settings name no theme of Upwell's; choose from {', '.join(THEMES)}.", "alert")
+        self.app_resume_signal.subscribe(self, lambda _: work.display.refresh())
         self.set_interval(_PROGRESS_SECONDS, self._show_progress)
         self.set_interval(_POLL_SECONDS, lambda: self._attempt(partial(loading.look_for_changes, work)))
 
@@ -81,6 +83,11 @@ class UpwellApp(App[UpwellError | None], inherit_bindings=False):
 
     def on_unmount(self) -> None:
         self.workspace.jobs.cancel_all()
+
+    def write(self, update: str) -> None:
+        if self._driver:
+            self._driver.write(update)
+            self._driver.flush()
 
     def _fatal_error(self) -> None:
         """Textual's report of a bug prints local variables, which may hold a feed's password."""

@@ -28,12 +28,13 @@ from upwell_tui.widgets.editor import Editor
 
 
 class Workspace:
-    def __init__(self, app: App[Any], origin: Origin, question: Question, settings: Settings, look: Look) -> None:
+    def __init__(
+        self, app: App[Any], origin: Origin, question: Question, settings: Settings, look: Look, display: Display
+    ) -> None:
         self.app, self.origin, self.question, self.settings, self.look = app, origin, question, settings, look
-        self.jobs = Jobs(app.post_message)
+        self.display, self.jobs = display, Jobs(app.post_message)
         self.browser = Browser(look, self.jobs)
         self.header, self.footer, self.dialog = Header(look), Footer(look), Dialog(look)
-        self.display = Display()
         self.opened: Desk | None = None
         self.kept: Answers | None = None
         self.status = Status(0, None, [])

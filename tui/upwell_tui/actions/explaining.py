@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from upwell.corpus import Selection
-from upwell.corpus.terms import topicalities
 from upwell.document import Document
 from upwell.index.timeline import Timeline
 from upwell_tui.actions.filtering import set_filters
@@ -75,6 +74,8 @@ def _topic_sheet(listing: Listing, topic: Topic, extra: Sequence[tuple[str, str]
 
 
 def _scoring(listing: Listing, topic: Topic) -> Iterator[tuple[str, str]]:
+    from upwell.corpus.terms import topicalities
+
     timeline, window = topic.timeline, listing.window
     if timeline and topic.peak is not None:
         statistic = listing.question.scoring.statistic

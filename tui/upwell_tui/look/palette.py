@@ -5,6 +5,7 @@ from functools import cache
 from rich.style import Style
 
 THEMES = ("dark", "light", "terminal")
+COLOURLESS = "none"  # under NO_COLOR
 SURFACES = frozenset({"cursor", "resting", "badge", "caret"})  # the roles that show on a blank
 
 # Role: its style in each theme. Numbered colours look the same over SSH, where truecolor is rarely announced.
@@ -32,6 +33,8 @@ _ROLES = {
 @cache
 def style_of(theme: str, roles: tuple[str, ...]) -> Style:
     """Later roles are laid over earlier ones."""
+    if theme == COLOURLESS:
+        return style_of("terminal", roles).without_color
     position = THEMES.index(theme)
     style = Style.combine(Style.parse(_ROLES[role][position]) for role in roles if role)
     # Under reverse video each colour would become a patch of background.

@@ -5,9 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from upwell.corpus.terms import five_statistics
 from upwell.errors import TooLittleDataError
-from upwell.surprise.peaks import choose_window
 from upwell_tui.charts import OVERLAYS, VOLUME, Profile, profile_chart, spark
 from upwell_tui.look.lines import Line, cut, fit, joined, wrapped
 from upwell_tui.look.wording import amount, bin_name, range_name
@@ -102,6 +100,9 @@ def _bins_shown(topic: Topic, period: tuple[int, int] | None) -> slice:
 @lru_cache(maxsize=16)
 def _statistics(topic: Topic, window: int | None, at: int, width: int) -> list[Line]:
     """The paper's five side by side: each over time, at the chosen bin, and at its highest."""
+    from upwell.corpus.terms import five_statistics
+    from upwell.surprise.peaks import choose_window
+
     assert topic.timeline
     try:
         window = choose_window(topic.timeline, window)

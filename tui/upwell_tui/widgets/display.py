@@ -1,12 +1,13 @@
-"""The one Textual widget. It lays the canvases over each other, and repaints only the cells that changed.
+"""The one Textual widget. It lays the canvases over each other, and sends the terminal only what changed.
 
-With a widget for each pane, any change of layout sent the whole screen twice.
+Textual repaints a changed line from its widget's left edge, and the whole screen twice when widgets move. So it paints
+only whole screens here, as after a resize, and the differences in between are written directly.
 """
 
-from collections.abc import Iterable
-from itertools import takewhile
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
 
-from rich.cells import cell_len
+from rich.control import Control
 from rich.segment import Segment
 from textual.geometry import Region, Size
 from textual.strip import Strip
@@ -18,26 +19,32 @@ from upwell_tui.widgets.canvas import Canvas
 class Display(Widget):
     DEFAULT_CSS = "Display { width: 100%; height: 100%; }"
 
-    def __init__(self) -> None:
+    def __init__(self, write: Callable[[str], None]) -> None:
         super().__init__()
+        self._write = write
         self._lines: list[Strip] = []
+        self._drawn_size = Size()
 
     def show(self, canvases: Iterable[Canvas], size: Size) -> None:
         lines = [Strip([], 0)] * size.height
         for canvas in canvases:
-            left, right = canvas.place.column_span
             for y, strip in enumerate(canvas.strips(), canvas.place.y):
                 if 0 <= y < size.height:
-                    lines[y] = _overlaid(lines[y], strip, left, right)
+                    lines[y] = _overlaid(lines[y], strip, *canvas.place.column_span)
         before, self._lines = self._lines, lines
-        if len(before) != len(lines):
+        if size != self._drawn_size:
+            self._drawn_size = size
             self.refresh()
-        elif changed := list(filter(None, map(_difference, range(size.height), before, lines))):
-            self.refresh(*changed)
+        elif update := "".join(
+            Control.move_to(x, y).segment.text + run.render(self.app.console)
+            for y, pair in enumerate(zip(before, lines, strict=True))
+            for x, run in _differences(*pair)
+        ):
+            self._write(update)
 
-    def render_line(self, y: int) -> Strip:
-        line = self._lines[y] if y < len(self._lines) else Strip([])
-        return line.adjust_cell_length(self.size.width)
+    def render_lines(self, crop: Region) -> list[Strip]:
+        lines = (self._lines[y] if y < len(self._lines) else Strip([]) for y in crop.line_range)
+        return [line.crop_extend(crop.x, crop.right, None) for line in lines]
 
 
 def _overlaid(below: Strip, above: Strip, left: int, right: int) -> Strip:
@@ -46,26 +53,19 @@ def _overlaid(below: Strip, above: Strip, left: int, right: int) -> Strip:
     return Strip([*below.crop(0, left), *above, *below.crop(right, below.cell_length)])
 
 
-def _difference(y: int, before: Strip, after: Strip) -> Region | None:
-    """The part of a line between what is the same at its two ends."""
-    old, new = list(before), list(after)
-    if old == new:
-        return None
-    left, right = _shared_cells(old, new, 1), _shared_cells(old, new, -1)
-    return Region(left, y, max(after.cell_length - left - right, 1), 1)
+def _differences(before: Strip, after: Strip) -> Iterator[tuple[int, Strip]]:
+    """The runs of segments that were not there already, each with its column."""
+    if list(before) == list(after):
+        return
+    known = set(_placed(before))
+    for is_known, run in groupby(_placed(after), known.__contains__):
+        if not is_known:
+            columns, segments = zip(*run, strict=True)
+            yield columns[0], Strip(segments)
 
 
-def _shared_cells(old: list[Segment], new: list[Segment], direction: int) -> int:
-    cells = 0
-    for one, other in zip(old[::direction], new[::direction], strict=False):
-        if one != other:
-            return cells + (_shared_narrow(one.text, other.text, direction) if one.style == other.style else 0)
-        cells += cell_len(one.text)
-    return cells
-
-
-def _shared_narrow(one: str, other: str, direction: int) -> int:
-    """Stops at any character that may be wide or combine with its neighbour, and one short, in case the next does."""
-    pairs = zip(one[::direction], other[::direction], strict=False)
-    shared = takewhile(lambda pair: pair[0] == pair[1] and (pair[0].isascii() or "─" <= pair[0] <= "▟"), pairs)
-    return max(sum(1 for _ in shared) - 1, 0)
+def _placed(line: Strip) -> Iterator[tuple[int, Segment]]:
+    column = 0
+    for segment in line:
+        yield column, segment
+        column += segment.cell_length

@@ -1,5 +1,6 @@
 """`upwell [FILE...]` and `upwell demo`: the app."""
 
+import gc
 import os
 import sys
 from dataclasses import replace
@@ -15,7 +16,7 @@ from upwell_tui.cli.options import Input, filter_options, input_options, scoring
 if TYPE_CHECKING:
     from upwell_tui.model.origin import Origin
 
-_SWITCH_SECONDS = 0.001  # how long a scoring thread may keep a key press waiting, each time that they meet
+_SWITCH_SECONDS = 0.0002  # how long a scoring thread may keep a key press waiting, each time that they meet
 _NO_TERMINAL = "The app needs a terminal; use `ssh -t`, or `upwell stories` or `upwell digest` for plain output."
 
 _ascii_option = click.option(
@@ -77,11 +78,14 @@ def _take_keys_from_terminal() -> None:
 def _run(origin: "Origin", filters: Filters, scoring: Scoring, is_ascii: bool) -> None:
     if not _has_terminal():
         raise UpwellError(_NO_TERMINAL)
+    gc.disable()  # collections would only walk, again and again, what the imports make
     from upwell.settings import load_settings
     from upwell_tui.app import UpwellApp
     from upwell_tui.model.question import Question
     from upwell_tui.plain import needs_ascii
 
+    gc.freeze()
+    gc.enable()
     settings = load_settings()
     settings = replace(settings, ascii=is_ascii or settings.ascii or needs_ascii())
     view = "terms" if scoring.statistic != Scoring().statistic else ""
