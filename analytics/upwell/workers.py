@@ -1,7 +1,7 @@
-"""Running batches in other processes.
+"""Running batches on all cores.
 
-Not multiprocessing: its workers run the caller's main script again, outlive a killed parent, and cannot start once
-Textual has replaced stderr. These end when their input closes.
+The processes are not multiprocessing's, which run the caller's main script again, outlive a killed parent, and cannot
+start once Textual has replaced stderr. These end when their input closes.
 """
 
 import gc
@@ -10,7 +10,8 @@ import pickle
 import subprocess
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -21,6 +22,7 @@ Result = TypeVar("Result")
 # Documents and words are many and form no cycles, so looking for cycles at the usual rate wastes a tenth of the time.
 RARE_COLLECTION = 200_000
 _MOST_WORKERS = 8  # beyond this, reading the input is the bottleneck
+_MOST_THREADS = 4  # each holds a block in memory
 
 
 def usable_cores() -> int:
@@ -88,6 +90,21 @@ def map_in_processes(
     finally:
         for worker in workers:
             worker.stop()
+
+
+def map_in_threads(function: Callable[[Any], Result], items: Sequence[Any]) -> Iterator[Result]:
+    """For array work, which releases the interpreter's lock. In order, and never far ahead of the caller."""
+    threads = min(usable_cores(), len(items), _MOST_THREADS)
+    if threads < 2:
+        yield from map(function, items)
+        return
+    with ThreadPoolExecutor(threads) as pool:
+        running = deque(pool.submit(function, item) for item in items[:threads])
+        for item in items[threads:]:
+            running.append(pool.submit(function, item))
+            yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
 
 
 def _serve() -> None:

@@ -12,7 +12,7 @@ from upwell.scoring import Scoring
 from upwell.stories.detection import Found, detect
 from upwell.stories.exposure import Exposure
 
-_FEWEST_BINS = 3
+_FEWEST_BINS, _FEWEST_DOCUMENTS = 3, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,11 +39,11 @@ def search(selection: Selection, scoring: Scoring, progress: Progress, *, backwa
 
     def run() -> Search:
         timeline = selection.timeline(scoring.width or finest_width(selection.index, selection.history))
-        if len(timeline) < _FEWEST_BINS:
+        if len(timeline) < _FEWEST_BINS or timeline.volume.sum() < _FEWEST_DOCUMENTS:
             raise TooLittleDataError(
-                f"Too little history: the documents fill {len(timeline)} bin{'s' * (len(timeline) != 1)} of "
-                f"{timeline.width.in_words()}, so nothing can rise yet; add earlier documents, or try "
-                "`upwell characteristic`."
+                f"Too little history: {timeline.volume.sum():,} dated documents in {len(timeline)} "
+                f"bin{'s' * (len(timeline) != 1)} of {timeline.width.in_words()}, so nothing can rise yet; "
+                "add earlier documents, or try `upwell characteristic`."
             )
         first_bin = selection.first_scored_bin(timeline)
         if backwards:

@@ -1,6 +1,7 @@
 """Terms that go with a term: in time, or in the same documents."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -54,8 +55,9 @@ def correlator(
 
     def count() -> Correlator:
         fewest = max(MIN_COUNT, int(timeline.volume.sum()) // _DOCUMENTS_FOR_EACH_COUNT)
-        blocks = selection.index.scan(timeline.placed, fewest, (1,) if words_only else (1, 2, 3), progress=progress)
-        return Correlator(Counts.stack((Counts.of(block, timeline) for block in blocks), len(timeline)))
+        lengths, counting = (1,) if words_only else (1, 2, 3), partial(Counts.of, timeline=timeline)
+        blocks = selection.index.scan_with(counting, timeline.placed, fewest, lengths, progress=progress)
+        return Correlator(Counts.stack(blocks, len(timeline)))
 
     if len(timeline) < _FEWEST_BINS:
         raise TooLittleDataError(

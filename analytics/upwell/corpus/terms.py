@@ -12,6 +12,7 @@ from upwell.corpus.selection import Selection, Term
 from upwell.corpus.wording import without_repeats
 from upwell.errors import TooLittleDataError
 from upwell.index.counts import Counts
+from upwell.index.postings import Postings
 from upwell.index.timeline import Timeline
 from upwell.progress import Progress, silent
 from upwell.scoring import BURST, PAPER_STATISTICS, Scoring
@@ -52,7 +53,7 @@ def rank_terms(
     timeline = selection.timeline(scoring.width)
     window = choose_window(timeline, scoring.window)
     first_bin = selection.first_scored_bin(timeline)
-    peaks = paper_peaks(selection, timeline, scoring.statistic, window, first_bin, top, progress, words_only)
+    peaks = _paper_peaks(selection, timeline, scoring.statistic, window, first_bin, top, progress, words_only)
     columns = (peaks.score, peaks.bin, peaks.observed, peaks.expected)
     terms = map(RankedTerm, selection.name(peaks.keys), *(column.tolist() for column in columns))
     return Ranking(timeline, window, list(terms))
@@ -75,7 +76,7 @@ def _rank_bursts(selection: Selection, scoring: Scoring, top: int, progress: Pro
     return Ranking(done.timeline, scoring.window, ranked)
 
 
-def paper_peaks(
+def _paper_peaks(
     selection: Selection,
     timeline: Timeline,
     statistic: str,
@@ -86,10 +87,14 @@ def paper_peaks(
     words_only: bool,
 ) -> Peaks:
     needed = timeline.bin_of >= max(first_bin - window, 0)
-    parts = []
-    for block in selection.index.scan(needed, MIN_COUNT, (1,) if words_only else (1, 2, 3), progress=progress):
-        parts.append(find_peaks(statistic, Counts.of(block, timeline), timeline.volume, window, first_bin).best(top))
-    return Peaks.stack(parts).best(top)
+
+    def best_of(block: Postings) -> Peaks:
+        return find_peaks(statistic, Counts.of(block, timeline), timeline.volume, window, first_bin).best(top)
+
+    lengths = (1,) if words_only else (1, 2, 3)
+    return Peaks.stack(list(selection.index.scan_with(best_of, needed, MIN_COUNT, lengths, progress=progress))).best(
+        top
+    )
 
 
 def profiles(selection: Selection, terms: Sequence[Term], timeline: Timeline) -> Floats:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,9 +15,11 @@ from upwell.index.segment import COLUMN, NAMED_COLUMNS, UNDATED, Segment, shared
 from upwell.progress import Progress, silent
 from upwell.text.terms import keys_of
 from upwell.text.wordlists import FOREIGN_STOP_AMBIGUOUS
+from upwell.workers import map_in_threads
 
 # Gives the documents with these numbers; one that has been removed since is left out.
 Fetch = Callable[[Sequence[int]], dict[int, Document]]
+Result = TypeVar("Result")
 _POSTINGS_A_BLOCK = 400_000
 _POSTINGS_A_SEGMENT_VISIT = 20_000  # fewer, and the cost of each visit would outweigh the work
 _BLOCKS_BETWEEN_RELEASES = 4
@@ -121,14 +123,29 @@ class Index:
         sections: int = 0,
         progress: Progress = silent,
     ) -> Iterator[Postings]:
-        """Every term of these lengths that is in `min_count` chosen rows, in blocks of ascending keys."""
+        """Every term of these lengths that is in `min_count` chosen rows, in blocks of ascending keys.
+
+        With `sections`, only its occurrences in any of those count.
+        """
+        return self.scan_with(lambda block: block, chosen, min_count, lengths, sections, progress)
+
+    def scan_with(
+        self,
+        work: Callable[[Postings], Result],
+        chosen: Flags,
+        min_count: int = 1,
+        lengths: Sequence[int] = (1, 2, 3),
+        sections: int = 0,
+        progress: Progress = silent,
+    ) -> Iterator[Result]:
+        """`work` done on each block of a `scan`, several at a time, in threads."""
         segments = self.segments_with(chosen)
         total = sum(len(segment.arrays["rows"]) for segment, _ in segments)
         blocks = total // max(_POSTINGS_A_BLOCK, _POSTINGS_A_SEGMENT_VISIT * len(segments)) + 1
-        is_few = 2 * chosen.sum() < sum(len(segment) for segment, _ in segments) or sections
+        is_few = 4 * np.count_nonzero(chosen) < sum(len(segment) for segment, _ in segments)
         unranked = self._function_words(chosen)
-        for block in range(blocks):
-            progress("Counting terms", block, blocks)
+
+        def read(block: int) -> list[Result]:
             low, last = (block << 64) // blocks, ((block + 1) << 64) // blocks - 1
             parts = [segment.in_range(low, last, first) for segment, first in segments]
             if is_few:
@@ -140,8 +157,11 @@ class Index:
             if block % _BLOCKS_BETWEEN_RELEASES == 0:
                 for segment, _ in segments:
                     segment.release()
-            if len(found.keys):
-                yield found
+            return [work(found)] if len(found.keys) else []
+
+        for done, results in enumerate(map_in_threads(read, range(blocks))):
+            progress("Counting terms", done, blocks)
+            yield from results
 
     def _function_words(self, chosen: Flags) -> Keys:
         """In a foreign stream, words like "die" also turn up in headlines too short to show their language."""

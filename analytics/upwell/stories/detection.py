@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from upwell.arrays import Flags, Floats
+from upwell.arrays import Flags, Floats, Keys
 from upwell.index.core import Fetch, Index
 from upwell.index.naming import sampled, written_forms
 from upwell.index.postings import Postings, concatenate
@@ -18,6 +19,7 @@ from upwell.stories.ranking import Event, burst_scores, ranked_events
 from upwell.stories.screening import FEWEST_DOCUMENTS
 from upwell.text.terms import lengths_of
 from upwell.text.tokens import Section
+from upwell.workers import map_in_threads
 
 _PERIOD_SHARE_FOR_LOOKUP = 0.05
 _KEYS_A_LOOKUP = 20_000
@@ -36,8 +38,7 @@ class Found:
 
 
 def detect(index: Index, exposure: Exposure, fetch: Fetch, progress: Progress) -> Found:
-    parts = [find_bursts(block, exposure) for block in _candidate_terms(index, exposure, progress)]
-    parts = parts or [find_bursts(concatenate([]), exposure)]
+    parts = list(_bursts_by_block(index, exposure, progress)) or [find_bursts(concatenate([]), exposure)]
     bursts = Bursts.stack([part[0] for part in parts])
     documents, themes = concatenate([part[1] for part in parts]), concatenate([part[2] for part in parts])
     news = np.flatnonzero(~_is_boilerplate(bursts, documents, index, exposure, fetch))
@@ -50,17 +51,23 @@ def detect(index: Index, exposure: Exposure, fetch: Fetch, progress: Progress) -
     return Found(bursts, documents, burst_scores(bursts, documents, is_name, exposure), themes)
 
 
-def _candidate_terms(index: Index, exposure: Exposure, progress: Progress) -> Iterator[Postings]:
+def _bursts_by_block(
+    index: Index, exposure: Exposure, progress: Progress
+) -> Iterator[tuple[Bursts, Postings, Postings]]:
     """For a short recent period, only its own terms need their history read."""
-    period = exposure.timeline.bin_of >= exposure.first_bin
+    period, search = exposure.timeline.bin_of >= exposure.first_bin, partial(find_bursts, exposure=exposure)
     if np.count_nonzero(period) > _PERIOD_SHARE_FOR_LOOKUP * np.count_nonzero(exposure.needed):
-        yield from index.scan(exposure.needed, FEWEST_DOCUMENTS, sections=Section.LEAD, progress=progress)
+        yield from index.scan_with(search, exposure.needed, FEWEST_DOCUMENTS, sections=Section.LEAD, progress=progress)
         return
+
+    def look_up(some: Keys) -> tuple[Bursts, Postings, Postings]:
+        return search(index.lookup(some, exposure.needed, Section.LEAD).at_least(FEWEST_DOCUMENTS))
+
     keys = concatenate(list(index.scan(period, sections=Section.LEAD))).keys
-    for start in range(0, len(keys), _KEYS_A_LOOKUP):
-        progress("Counting terms", start, len(keys))
-        found = index.lookup(keys[start : start + _KEYS_A_LOOKUP], exposure.needed, Section.LEAD)
-        yield found.at_least(FEWEST_DOCUMENTS)
+    blocks = np.array_split(keys, len(keys) // _KEYS_A_LOOKUP + 1)
+    for done, found in enumerate(map_in_threads(look_up, blocks)):
+        progress("Counting terms", done, len(blocks))
+        yield found
 
 
 def _is_boilerplate(bursts: Bursts, documents: Postings, index: Index, exposure: Exposure, fetch: Fetch) -> Flags:

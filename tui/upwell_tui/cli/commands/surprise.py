@@ -20,7 +20,7 @@ def describe_bins(selection: "Selection", timeline: "Timeline", window: int | No
     placed = int(timeline.volume.sum())
     message = f"{placed:,} documents in {len(timeline):,} bins of {timeline.width.in_words()}"
     message += f", window {window}" if window else ""
-    if left_out := int((selection.chosen & ~timeline.placed).sum()):
+    if left_out := int((selection.chosen & selection.history & ~timeline.placed).sum()):
         message += f"; left out {left_out:,} whose dates are missing, in the future or too coarse"
     say(message)
 
