@@ -22,10 +22,6 @@ class Search:
     exposure: Exposure  # its timeline runs backwards in a search for what has faded
     found: Found
 
-    def baseline_documents(self, burst: int) -> int:
-        start, before = self.found.bursts.start[burst], self.exposure.before
-        return int(before[start] - before[self.exposure.baseline_start[start]])
-
     def forward_bins(self, burst: int) -> tuple[int, int]:
         """The first and last bins of a burst's window, in `timeline`."""
         first, last = int(self.found.bursts.start[burst]), int(self.found.bursts.end[burst]) - 1

@@ -24,6 +24,7 @@ _HOUSE_WORD_SHARE = 0.2  # of a source's documents
 _LEAD_CHARACTERS = 600
 _DOCUMENTS_READ = 10
 _STORIES_AT_ONCE = 500
+_LATENESS = 0.2  # the first report says what happened
 _LONGEST_HEADLINE = 240
 _LINKS = re.compile(r"^RT @\w+:|[:\s]*(?:https?://|www\.|pic\.twitter\.com/)\S*")
 
@@ -43,9 +44,10 @@ def without_repeats(terms: Sequence[Term], counts: Sequence[float], share: float
     for number, own in enumerate(words):
         if own and not own & covered:
             wholes = [n for n in holding[min(own)] if words[n] > own and counts[n] >= share * counts[number]]
-            wholes = [n for n in wholes if not words[n] & covered]
-            shown.append(max(wholes, key=lambda n: (counts[n], len(words[n])), default=number))
-            covered |= words[shown[-1]]
+            best = max(wholes, key=lambda n: (not words[n] & covered, counts[n], len(words[n])), default=number)
+            if not words[best] & covered:  # or it is "Alan", and "Greenspan" is shown already
+                shown.append(best)
+                covered |= words[best]
     return shown
 
 
@@ -129,13 +131,21 @@ def headlines(selection: Selection, rows: Sequence[Ints], terms: Sequence[list[T
         numbers = selection.corpus.numbers(own[:_DOCUMENTS_READ])
         documents = selection.corpus.fetch(numbers)
         wanted = [folded_words(term.text) for term in named]
+        times = selection.index.column("time")[own[:_DOCUMENTS_READ]]
+        lateness = np.searchsorted(np.sort(times), times) / len(times)
         options = [(0.0, int(own[0]), "", "")]
         for rank, (row, number) in enumerate(zip(own.tolist(), numbers, strict=False)):
             if document := documents.get(number):
                 line = " ".join(_LINKS.sub("", document.title or document.text[: 2 * _LONGEST_HEADLINE]).split())
                 words = folded_words(line)
-                told = sum(bool(term & words) / (place + 1) ** 0.5 for place, term in enumerate(wanted))
-                merit = (0.1 + told) / max(len(line), 70) ** 0.3 * 0.98**rank * (0.7 if "@" in line else 1)
+                told = sum(bool(term & words) / (place + 1) for place, term in enumerate(wanted))
+                merit = (
+                    (0.1 + told)
+                    / max(len(line), 70) ** 0.3
+                    * 0.98**rank
+                    * (1 - _LATENESS * lateness[rank])
+                    * (0.7 if "@" in line else 1)
+                )
                 line = line if len(line) <= _LONGEST_HEADLINE else line[: _LONGEST_HEADLINE - 3].rstrip() + "..."
                 options.append((merit, row, line, document.url))
         chosen.append(max(options)[1:])

@@ -84,6 +84,9 @@ class Exposure:
         ratio: Floats = filled / actual
         return ratio
 
+    def baseline_documents(self, start: int) -> int:
+        return int(self.before[start] - self.before[self.baseline_start[start]])
+
     def window_ends(self, length: int) -> Ints:
         """For a window starting at each bin, the bin just after it."""
         return np.searchsorted(self.timeline.ordinals, self.timeline.ordinals + length)

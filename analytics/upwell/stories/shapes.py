@@ -11,13 +11,13 @@ _ONSETS_TRIED = 40
 _PATIENCE = 6.0  # log-likelihood lost before a rise is taken to have ended
 
 
-class Course(NamedTuple):
+class Extent(NamedTuple):
     start: int
     end: int  # the bin after its last
     shape: str
 
 
-def follow(counts: Ints, volume: Ints, start: int, end: int, baseline_rate: float, lasting: int) -> Course:
+def follow(counts: Ints, volume: Ints, start: int, end: int, baseline_rate: float, lasting: int) -> Extent:
     """Fit the window [start, end) to the stretch in which the term is nearer its new rate than its old one.
 
     A rise that holds for fewer than `lasting` bins is a spike.
@@ -33,19 +33,19 @@ def follow(counts: Ints, volume: Ints, start: int, end: int, baseline_rate: floa
         end += int(gain[: given_up[0] if len(given_up) else None].argmax())
     end = start + int(np.flatnonzero(counts[start:end])[-1]) + 1
     if end - start < lasting or np.count_nonzero(counts[start:end]) < lasting // 2:
-        return Course(start, end, "spike")
+        return Extent(start, end, "spike")
 
     lead_in = max(start - 2 * (end - start), 0)
     top = start + int(_smoothed(counts[start:end], volume[start:end]).argmax())
     summit = min(end, top + (end - start) // 5 + 1) if top > start + (end - start) // 2 else end
     onset = _ramp_onset(counts[lead_in:summit], volume[lead_in:summit], start - lead_in, lasting)
     if onset is not None:
-        return Course(lead_in + onset + int(np.flatnonzero(counts[lead_in + onset : end])[0]), end, "ramp")
+        return Extent(lead_in + onset + int(np.flatnonzero(counts[lead_in + onset : end])[0]), end, "ramp")
     # A step holds its level; a spike with a long tail does not, and a short plateau that ended was a spike too.
     third = (end - start) // 3
     early, late = (counts[a:b].sum() / volume[a:b].sum() for a, b in ((start, start + third), (end - third, end)))
     is_lasting = end - start >= 3 * lasting or volume[end:].sum() * rate < _PATIENCE
-    return Course(start, end, "step" if late >= 0.4 * early and is_lasting else "spike")
+    return Extent(start, end, "step" if late >= 0.4 * early and is_lasting else "spike")
 
 
 def _smoothed(counts: Ints, volume: Ints) -> Floats:
