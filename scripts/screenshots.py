@@ -17,7 +17,7 @@ from upwell_tui.model.question import Question
 FOLDER = Path(__file__).parent.parent / "docs" / "images"
 NOW = datetime(2025, 3, 13, 18, tzinfo=UTC)
 # Name: the terminal's size, and the keys that lead there.
-PICTURES = {"stories": ((132, 42), "V1"), "today": ((80, 24), "t"), "profile": ((80, 24), "Tf")}
+PICTURES = {"stories": ((132, 42), ""), "today": ((80, 24), "t"), "profile": ((80, 24), "Tf")}
 
 
 async def draw(name: str, size: tuple[int, int], keys: str) -> None:

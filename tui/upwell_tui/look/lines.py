@@ -1,7 +1,7 @@
 """A line is a list of (text, role) pieces. It is never parsed, so no document's text can act as markup."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import groupby, pairwise
 
@@ -10,7 +10,6 @@ from rich.cells import cell_len, set_cell_size
 
 Piece = tuple[str, str]
 Line = list[Piece]
-Ranges = Sequence[tuple[int, int]]
 
 # Controls, line separators and direction overrides. File names and error messages have not been cleaned on import.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -60,7 +59,7 @@ def spread(left: Line, right: Line, width: int, filler: Piece = (" ", "")) -> Li
 
 
 def under(role: str, line: Line) -> Line:
-    """The line on a background such as the cursor's."""
+    """The line on top of a role, such as the cursor's."""
     return [(text, f"{role} {own}") for text, own in line]
 
 
@@ -68,25 +67,13 @@ def joined(parts: Iterable[Line], separator: Piece = (" · ", "muted")) -> Line:
     return [piece for part in parts if width_of(part) for piece in (separator, *part)][1:]
 
 
-def marked(text: str, ranges: Ranges, role: str = "") -> Line:
-    """The text with its matches highlighted."""
-    line: Line = []
-    position = 0
-    for start, end in ranges:
-        if end > position:
-            start = max(start, position)
-            line += [(text[position:start], role), (text[start:end], "match")]
-            position = end
-    return [*line, (text[position:], role)]
-
-
 def wrapped(line: Line, width: int, indent: int = 0) -> list[Line]:
-    """Lines after the first are indented."""
+    """The first `indent` characters are a label, and later lines begin under its end."""
     if width_of(line) <= width:
         return [line]
     text = printable("".join(text for text, _ in line))
     roles = [role for piece, role in line for _ in piece]
-    breaks = [0, *divide_line(text, max(width - indent, 2)), len(text)]
+    breaks = [0, *(indent + at for at in divide_line(text[indent:], max(width - indent, 2))), len(text)]
     lines = []
     for start, end in pairwise(breaks):
         runs = groupby(range(start, start + len(text[start:end].rstrip())), roles.__getitem__)

@@ -8,10 +8,11 @@ from upwell.arrays import Ints
 from upwell.corpus import Selection
 from upwell.document import Document
 from upwell.filters import LEVELS
-from upwell.text.finding import snippet, spans
+from upwell.text.finding import snippet
 from upwell.text.query import Words
 from upwell_tui.exporting import headline
-from upwell_tui.look.lines import Line, fit, joined, marked, width_of, wrapped
+from upwell_tui.look.highlights import marked, marked_each
+from upwell_tui.look.lines import Line, fit, joined, under, width_of, wrapped
 from upwell_tui.look.wording import short_date
 from upwell_tui.model.marks import UNKNOWN_LEVEL, Marks
 from upwell_tui.panes.reader import Reader, page_of
@@ -23,6 +24,8 @@ _BADGES = dict(
 )
 _LINES_FOR_SNIPPETS, _MOST_KEPT, _SNIPPET_REACH = 18, 500, 4000
 _PREVIEW_LINES, _LINES_FOR_PREVIEW = 2, 17
+_NARROWEST_SNIPPET = 30
+_titles = lru_cache(maxsize=64)(marked_each)
 _GONE = Document(title="(This document has been removed.)")
 
 
@@ -120,7 +123,9 @@ class DocumentsPane(ListPane):
 
     def rows(self, positions: range, width: int, lines: int) -> list[list[Line]]:
         self.drawn = positions
-        return [self._row(*pair, width, lines) for pair in zip(positions, self._fetch(positions), strict=True)]
+        documents = self._fetch(positions)
+        titles = _titles(tuple(map(headline, documents)), self.sought)
+        return [self._row(*row, width, lines) for row in zip(positions, documents, titles, strict=True)]
 
     def _fetch(self, positions: range) -> list[Document]:
         wanted: list[int] = self.numbers[positions.start : positions.stop].tolist()
@@ -129,7 +134,7 @@ class DocumentsPane(ListPane):
             self._kept = kept | dict.fromkeys(wanted, _GONE) | self.selection.corpus.fetch(wanted)
         return [self._kept[number] for number in wanted]
 
-    def _row(self, position: int, document: Document, width: int, lines: int) -> list[Line]:
+    def _row(self, position: int, document: Document, title: Line, width: int, lines: int) -> list[Line]:
         assert self.selection and self.marks
         number, level = self.numbers[position], self.marks.levels[self.numbers[position]]
         is_unread = self.marks.unread[number]
@@ -142,9 +147,12 @@ class DocumentsPane(ListPane):
             tail += [(" ", ""), *fit(self.look.spelled([(document.source, "muted")]), 18)]
         if width >= 60:
             tail += [(f" {date:>6} ", "muted"), badge]
-        title = _title(headline(document), self.sought, "strong" if is_unread else "")
-        excerpt = _excerpt(document.text[:_SNIPPET_REACH], self.sought) if document.title else []
-        if lines == 1 and len(title) == 1 and len(excerpt) > 1:
+        # On one line, a snippet follows only a title that leaves room and does not itself show why it is listed.
+        has_room = len(title) == 1 and width - width_of(title + tail) > _NARROWEST_SNIPPET
+        is_wanted = document.title and (lines > 1 or has_room)
+        excerpt = _excerpt(document.text[:_SNIPPET_REACH], self.sought) if is_wanted else []
+        title = under("strong", title) if is_unread else title
+        if lines == 1 and len(excerpt) > 1:
             title = [*title, ("  ", ""), *excerpt]
         first = fit([*signs, *self.look.spelled(title)], width - width_of(tail)) + tail
         return [first, [("  ", ""), *self.look.spelled(excerpt)]][:lines]
@@ -153,11 +161,6 @@ class DocumentsPane(ListPane):
 @lru_cache(maxsize=256)
 def _copy_count(selection: Selection, row: int) -> int:
     return len(selection.index.with_copies(np.array([row]))) - 1
-
-
-@lru_cache(maxsize=512)
-def _title(title: str, sought: tuple[Words, ...], role: str) -> Line:
-    return marked(title, spans(title, sought) if sought else [], role)
 
 
 @lru_cache(maxsize=512)

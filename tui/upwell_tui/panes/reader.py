@@ -1,17 +1,20 @@
 """One document, laid out to be read."""
 
+import re
 from collections.abc import Callable, Sequence
 from datetime import tzinfo
 
 from upwell.document import Document
-from upwell.text.finding import spans
 from upwell.text.query import Words
-from upwell_tui.look.lines import Line, joined, marked, wrapped
+from upwell_tui.look.highlights import marked_each
+from upwell_tui.look.lines import Line, joined, under, wrapped
 from upwell_tui.look.wording import long_date
 from upwell_tui.widgets.canvas import Look
 
 _MEASURE = 100
 _LONGEST_TEXT = 200_000
+_WIDEST_HAND_WRAPPED = 80
+_BREAK_IN_A_SENTENCE = re.compile(r'(?<![.":\n])\n(?![\n ])')
 
 
 class Reader:
@@ -53,7 +56,7 @@ def page_of(
         f"Also in {', '.join(other_sources)}" * bool(other_sources),
         document.url,
     ]
-    paragraphs = [look.spelled(marked(document.title, spans(document.title, sought), "strong"))] * bool(document.title)
+    paragraphs = [look.spelled(under("strong", marked_each([document.title], sought)[0]))] * bool(document.title)
     paragraphs += [joined(byline), *(look.spelled([(detail, "muted")]) for detail in details if detail)]
     for paragraph in _paragraphs(document.text[:_LONGEST_TEXT], sought):
         paragraphs += [[], look.spelled(paragraph)]
@@ -64,16 +67,7 @@ def page_of(
 
 
 def _paragraphs(text: str, sought: Sequence[Words]) -> list[Line]:
-    """A lone line break is taken for a paragraph's end, unless the text was wrapped by hand, as wires and mail are."""
-    is_hard_wrapped = max(map(len, text.splitlines()), default=0) <= 80
-    paragraphs: list[Line] = [[]]
-    previous = ""
-    for piece, role in marked(text, spans(text, sought) if sought else []):
-        for number, part in enumerate(piece.split("\n")):
-            if number and is_hard_wrapped and not previous.endswith((".", '"', ":")) and (previous or part):
-                paragraphs[-1].append((" ", ""))
-            elif number:
-                paragraphs.append([])
-            paragraphs[-1].append((part if paragraphs[-1] else part.lstrip(), role))
-            previous = part
-    return [paragraph for paragraph in paragraphs if any(text.strip() for text, _ in paragraph)]
+    """A line break ends a paragraph, unless it is within a sentence of text wrapped by hand, as wires and mail are."""
+    if max(map(len, text.splitlines()), default=0) <= _WIDEST_HAND_WRAPPED:
+        text = _BREAK_IN_A_SENTENCE.sub(" ", text)
+    return marked_each([line.strip() for line in text.splitlines() if line.strip()], sought)

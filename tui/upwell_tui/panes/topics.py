@@ -9,7 +9,8 @@ from upwell.scoring import BURST
 from upwell.text.finding import spans
 from upwell.text.query import Words
 from upwell_tui.charts import spark
-from upwell_tui.look.lines import Line, cut, fit, joined, marked, width_of
+from upwell_tui.look.highlights import marked
+from upwell_tui.look.lines import Line, cut, fit, joined, width_of
 from upwell_tui.look.wording import amount, bin_name
 from upwell_tui.model.marks import Marks
 from upwell_tui.model.question import ORDERS, VIEWS
@@ -116,7 +117,7 @@ def _figures(topic: Topic, view: str, unread: int, width: int) -> Line:
     is_terse = view in ("today", "stories") and not is_wide
     tail: Line = [(f" {f'●{amount(unread)}' if unread else '':>5}", "accent")] if is_today or is_wide else []
     if topic.timeline and width >= 50:
-        cells = 22 if is_wide or view in ("terms", "characteristic") else 9
+        cells = 22 if view in ("terms", "characteristic") else min(9 + max(width - 78, 0) // 2, 22)
         tail += [(" ", ""), *fit(_sparkline(topic, cells) if topic.kind != "pile" else [], cells)]
     if topic.timeline and not is_terse and width >= 70:
         peak = bin_name(topic.timeline, topic.peak_bin) if topic.kind != "pile" else ""
