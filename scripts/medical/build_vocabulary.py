@@ -7,7 +7,7 @@ python scripts/medical/build_vocabulary.py DATA WHEELS
 import argparse
 import bz2
 import pickle
-from collections import Counter, defaultdict
+from collections import Counter
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -22,7 +22,9 @@ from upwell.medical.words import read_fields
 
 LATIN_SCRIPT_LANGUAGES = "ca cs da de es fi fil fr hu id is it lt lv nb nl pl pt ro sh sk sl sv tr vi".split()  # noqa: SIM905
 RAREST_ENGLISH_ZIPF = 1.7
-RAREST_FOREIGN_ZIPF = 4.6
+MAJOR_LANGUAGES = ("de", "es", "fr", "id", "it", "pt")
+RAREST_MAJOR_ZIPF = 3.8
+RAREST_FOREIGN_ZIPF = 4.5
 COMMON_ZIPF = 3.5
 OTHER_ENDINGS = {"Neoplasms": ("Cancer", "Tumor", "Carcinoma", "Malignancy"), "Transplantation": ("Transplant",)}
 
@@ -41,21 +43,22 @@ def zipfs_by_key(language, size):
 
 
 def build_lexicon():
-    english = zipfs_by_key("en", "large")
-    foreign = defaultdict(float)
-    for language in LATIN_SCRIPT_LANGUAGES:
-        for key, zipf in zipfs_by_key(language, "small").items():
-            foreign[key] = max(foreign[key], zipf)
-    keys = {key for key, zipf in english.items() if zipf >= RAREST_ENGLISH_ZIPF}
-    keys = sorted(keys | {key for key, zipf in foreign.items() if zipf >= RAREST_FOREIGN_ZIPF})
-    zipfs = np.array([english.get(key, 0) for key in keys])
-    # The other languages' lists stop at Zipf 3, so a word that they lack is at most that common there.
-    elsewhere = np.array([foreign.get(key, 0) for key in keys])
-    evidence = np.where(elsewhere > 0, np.maximum(zipfs, 1.5) - elsewhere, np.maximum(zipfs - 2.5, 0.3))
+    english = {key: zipf for key, zipf in zipfs_by_key("en", "large").items() if zipf >= RAREST_ENGLISH_ZIPF}
+    others = [zipfs_by_key(language, "small") for language in LATIN_SCRIPT_LANGUAGES]
+    foreign = sorted({
+        key
+        for language, zipfs in zip(LATIN_SCRIPT_LANGUAGES, others, strict=True)
+        for key, zipf in zipfs.items()
+        if zipf >= (RAREST_MAJOR_ZIPF if language in MAJOR_LANGUAGES else RAREST_FOREIGN_ZIPF)
+    })  # fmt: skip
+    keys = sorted(english)
     return {
         "keys": np.array(keys, np.uint64),
-        "zipfs": np.round(10 * zipfs).astype(np.uint8),
-        "english": np.round(10 * evidence.clip(-3, 2)).astype(np.int8),
+        "zipfs": np.array([round(10 * english[key]) for key in keys], np.uint8),
+        "foreign_keys": np.array(foreign, np.uint64),
+        "foreign_zipfs": np.array(
+            [[5 * round(2 * zipfs.get(key, 0)) for zipfs in others] for key in foreign], np.uint8
+        ),
     }
 
 

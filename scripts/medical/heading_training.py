@@ -2,6 +2,7 @@
 
 import numpy as np
 from material import SEED
+from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
 from upwell.arrays import locate
@@ -25,7 +26,7 @@ def fit_headings(items):
     usual = _usual_chances(candidates.features, assigned)
 
     # The network must learn how far to trust a term's record on other documents, so none sees its own.
-    part = np.array([_part(item, number, len(items)) for number, item in enumerate(items)])[candidates.document]
+    part = candidates.document % PARTS
     records = np.zeros((len(keys), 2))
     for left_out in np.unique(part):
         rest = part != left_out
@@ -45,13 +46,7 @@ def fit_headings(items):
     }
 
 
-def _part(item, number, count):
-    return number % PARTS
-
-
 def _usual_chances(features, assigned):
-    from sklearn.linear_model import LogisticRegression
-
     return LogisticRegression(solver="newton-cholesky").fit(features, assigned).predict_proba(features)[:, 1]
 
 

@@ -4,6 +4,7 @@ import gzip
 import json
 import random
 import re
+from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from upwell.document import Document
@@ -12,20 +13,15 @@ from upwell.filters import LEVELS
 NON_MEDICAL, LAY, GENERAL, EXPERT = range(4)
 SEED = 0
 RESEARCH_ONLY = "full_reuters1987"
+NEWS = ("short_agnews",)  # not medical, but examples of writing for a lay reader
 
 # Sources that share a publisher, a study or a beat are left out together.
 FOLDS = (
     ("full_bbc2005", "full_health_stories", "short_medpage"),
-    ("full_computing_abstracts", "full_cochrane_pairs", "short_agnews", "short_eurekalert", "extra_chemistry"),
-    (
-        "full_medlineplus",
-        "full_journal_abstracts",
-        "short_tech2026",
-        "short_health_tweets",
-        "short_nyt2021",
-        "extra_tweets",
-    ),
-    ("full_press_releases", "full_pubmedqa", "short_popsci", "extra_health_services", "extra_world", RESEARCH_ONLY),
+    ("full_computing_abstracts", "full_cochrane_pairs", "extra_rated_cochrane", "short_agnews"),
+    ("full_medlineplus", "full_journal_abstracts", "short_tech2026", "extra_world", "extra_rated"),
+    ("full_press_releases", "short_eurekalert", "full_pubmedqa", "short_popsci", "extra_services", RESEARCH_ONLY),
+    ("short_health_tweets", "extra_news_desks", "short_nyt2021", "extra_chemistry"),
 )
 
 _PHYSICAL_JOURNALS = re.compile(
@@ -43,9 +39,13 @@ _CASE_NEWS = re.compile(r"\b(cases?|vaccin\w+|virus|outbreak|infect\w+|health|di
 _INJURY = re.compile(
     r"\b(injur(y|ies|ed)|surgery|hamstring|concussion|ligament|fractured?|sprain\w*|torn|groin|knee|ankle)\b", re.I
 )
+_CARE = re.compile(
+    r"\b(NHS|hospitals?|patients?|nurses?|doctors?|medical|medicare|health|vaccines?|diseases?|cancer|FDA|flu)\b", re.I
+)
 _TWEET_DEBRIS = re.compile(r"https?:\S*|\bRT\b|@\w+:?|#|^(VIDEO|AUDIO|Well|.{0,20}Blog):|&amp;")
 _CREDITS = re.compile(r"(\s*\([^()]*\))+\s*$")
 _SERVICE_DESKS = ("gdnhealthcare", "KaiserHealthNews")
+_LABELLED_DESKS = ("nytimeshealth", "nprhealth", "NBChealth", "bbchealth", "latimeshealth", "foxnewshealth")
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,10 @@ class Item:
     mesh: tuple[str, ...] = ()
     is_view: bool = False  # a part of another item
     teaches_level: bool = True
+    made_from: tuple[str, ...] = ()  # the sources of a made-up item
+
+    def is_in(self, fold):
+        return any(source in fold for source in (self.source, *self.made_from))
 
 
 def read_records(path):
@@ -85,6 +89,10 @@ def indexed_items(data):
     ]
 
 
+def recent_titles(data):
+    return [record["title"] for record in read_records(data / "medline/review-titles-2022-2024.jsonl.gz")]
+
+
 def extra_items(data):
     """What the labelled files lack: health services, outbreaks, world news, physical science and journal titles."""
     chance = random.Random(SEED)
@@ -94,8 +102,9 @@ def extra_items(data):
         if r["source"] != "reuters_health" and not r["title"].startswith("RT")
     ]
     tweets = [item for item in tweets if len(item.document.title.split()) >= 5]
-    services = [replace(t, source="extra_health_services") for t in tweets if t.section in _SERVICE_DESKS]
-    others = [replace(t, source="extra_tweets") for t in tweets if t.section not in _SERVICE_DESKS]
+    services = [replace(t, source="extra_services") for t in tweets if t.section in _SERVICE_DESKS]
+    news = [replace(t, source="extra_news_desks") for t in tweets if t.section in _LABELLED_DESKS]
+    others = [replace(t, source="extra_desks") for t in tweets if t.section not in _SERVICE_DESKS + _LABELLED_DESKS]
     papers = [r for r in read_records(data / "medline/pubmed-2021.jsonl.gz") if r["title"] and r["text"]]
     is_physical = [bool(_PHYSICAL_JOURNALS.match(r.get("journal", ""))) for r in papers]
     is_clinical = [len(_CLINICAL.findall(r["title"] + " " + r["text"])) for r in papers]
@@ -105,28 +114,38 @@ def extra_items(data):
     reviews = chance.sample(read_records(data / "medline/review-titles-2022-2024.jsonl.gz"), 1500)
     return [
         *services,
-        *chance.sample(others, 14_000),
+        *chance.sample(news, 7000),
+        *chance.sample(others, 7000),
         *physical,
         *chance.sample(clinical, 3000),
         *(_item(r, EXPERT, "extra_review_titles") for r in reviews if _CLINICAL.search(r["title"])),
         *_world_events(data, chance),
+        *_rated_passages(data, chance),
     ]
 
 
 def training_items(items):
-    """Without Reuters' text, which is for research only; with athletes' injuries as medical, as the paper has them;
-    and with each article's headline and opening as items of their own, as a feed would carry them."""
+    """Without Reuters' text, which is for research only, or health stories from other sections; with athletes' injuries
+    as medical, as the paper has them; and with each article's headline and opening as items of their own."""
     for item in items:
         if item.source == RESEARCH_ONLY or item.section == "reuters_health":
             continue
         title, text = item.document.title, item.document.text.removeprefix(item.document.title).lstrip()
         if item.section.startswith("sport") and _INJURY.search(f"{title} {text[:150]}"):
             item = replace(item, level=LAY, teaches_level=False)
+        elif item.level == NON_MEDICAL and _is_about_care(title, text):
+            continue
         yield item
         if len(title.split()) >= 4 and text:
             yield replace(item, document=Document(title=title), is_view=True)
-        if len(words := text.split()) > 100:
+        if len(words := text.split()) > 100 and not item.source.startswith("extra_rated"):
             yield replace(item, document=Document(title=title, text=" ".join(words[:35])), is_view=True)
+
+
+def _is_about_care(title, text):
+    """A story on hospitals or drugs that a publisher filed under politics or business."""
+    mentions = len(_CARE.findall(f"{title} {text}"))
+    return mentions >= 2 and mentions >= 0.012 * len(text.split())
 
 
 def _world_events(data, chance):
@@ -134,10 +153,22 @@ def _world_events(data, chance):
     for record in read_records(data / "streams/world-events-2018-2024.jsonl.gz"):
         title, topics = _CREDITS.sub("", record["title"]), " ".join(record.get("topics", ()))
         if _OUTBREAK.search(topics) and _CASE_NEWS.search(title):
-            medical.append(_item({"title": title}, LAY, "extra_world", teaches_level=False))
+            medical.append(_item({"title": title}, LAY, "extra_world"))
         elif topics and not _HEALTH.search(f"{topics} {title}"):
             other.append(_item({"title": title}, NON_MEDICAL, "extra_world"))
     return chance.sample(medical, 1500) + chance.sample(other, 12_000)
+
+
+def _rated_passages(data, chance):
+    """MedReadMe's sentences, ten of one publisher and side at a time."""
+    sides = defaultdict(list)
+    for record in read_records(data / "medical/rated_medreadme.jsonl.gz"):
+        sides[record["section"], record["label"]].append(record["text"])
+    for (section, label), sentences in sides.items():
+        source = "extra_rated_cochrane" if "cochrane" in section else "extra_rated"
+        for _ in range(len(sentences) // 5):
+            text = " ".join(chance.sample(sentences, min(10, len(sentences))))
+            yield _item({"title": "", "text": text}, LEVELS.index(label), source, section=section)
 
 
 def _item(record, level, source, **more):

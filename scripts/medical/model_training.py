@@ -5,24 +5,32 @@ carries over to words, and so to publishers, that the training texts lack.
 """
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 from embedding import word_vectors
-from material import EXPERT, FOLDS, GENERAL, NON_MEDICAL
+from material import EXPERT, FOLDS, GENERAL, NEWS, NON_MEDICAL, SEED
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import expit
-from sklearn.linear_model import LogisticRegression
+from sklearn.cluster import MiniBatchKMeans
+from sklearn.preprocessing import normalize
+from synthetic import phrases
 
-from upwell.medical.features import measures, word_values
+from upwell.arrays import locate
+from upwell.medical.compiling import term_keys
+from upwell.medical.features import length_share, measures, word_of_tokens, word_values
 from upwell.medical.lexicon import load_lexicon
-from upwell.medical.model import calibration_inputs, length_share
 from upwell.medical.reading import read
-from upwell.medical.words import key_of
+from upwell.medical.vocabulary import load_vocabulary
+from upwell.medical.words import read_fields
 
-DIMENSIONS = 256
+DIMENSIONS = 128
+NEIGHBOURHOODS = 600
+LEAST_SIMILARITY = 0.17
 ACRONYMS = ("WHO", "AIDS", "US", "IT", "ALS", "MS", "PET", "ER", "OR", "STD", "GP")
+INTERCEPT_FREEDOM = 0.3
+PHRASE_RARITY = 7.0  # high, since nothing but its own weight speaks for it
 BATCH = 5000
 
 
@@ -31,25 +39,48 @@ class Freedom:
     """The prior standard deviation of each kind of weight."""
 
     own: float
+    neighbourhood: float
     vector: float
     measure: float
 
 
-FREEDOMS = (Freedom(1.0, 1.0, 0.3), Freedom(0.7, 0.5, 1.0), Freedom(1.0, 0.5, 0.3))
+FREEDOMS = (Freedom(0.6, 0.9, 0.4, 0.02), Freedom(0.4, 0.03, 0.03, 0.1))
 
 
 class WordTable:
-    def __init__(self, cache_folder):
-        keys, _, vectors = word_vectors(cache_folder)
-        vectors = vectors - vectors.mean(axis=0)
-        _, axes = np.linalg.eigh(vectors.T @ vectors)
-        vectors = vectors @ axes[:, -DIMENSIONS:]
+    """Each word's rarity, its vector, and its closeness to the centres of clusters of words."""
+
+    def __init__(self, titles, cache_folder):
+        keys, vectors = word_vectors(titles, cache_folder)
         rarity = (7.6 - load_lexicon().zipf(keys)).clip(0.3, 4.5)
-        keys = np.append(keys, np.array([key_of(acronym) for acronym in ACRONYMS], np.uint64))
-        order = np.argsort(keys)
-        self.keys = keys[order]
-        self.vectors = np.pad(vectors, ((0, len(ACRONYMS)), (0, 0)))[order]
-        self.rarity = np.append(rarity, np.full(len(ACRONYMS), 3.5))[order].astype(np.float16)
+        vectors = vectors - vectors.mean(axis=0)
+        clusters = MiniBatchKMeans(NEIGHBOURHOODS, n_init=1, batch_size=4096, max_iter=5, random_state=SEED)
+        centres = clusters.fit(normalize(vectors[rarity < 4.5])).cluster_centers_
+        closeness = np.maximum(normalize(vectors) @ normalize(centres).T - LEAST_SIMILARITY, 0)
+        _, axes = np.linalg.eigh(vectors.T @ vectors)
+
+        # Acronyms and phrases have no vectors, only weights of their own.
+        others = np.unique(term_keys([*ACRONYMS, *phrases()]))
+        all_keys = np.append(keys, others)
+        order, padding = np.argsort(all_keys), ((0, len(others)), (0, 0))
+        self.phrase_starts = np.unique(term_keys([phrase.split()[0] for phrase in phrases()]))
+        self.keys = all_keys[order]
+        self.vectors = np.pad(np.hstack([vectors @ axes[:, -DIMENSIONS:], _medical_use(keys, titles)]), padding)[order]
+        self.closeness = csr_array(np.pad(closeness, padding))[order]
+        self.rarity = np.append(rarity, np.full(len(others), PHRASE_RARITY))[order].astype(np.float16)
+
+
+def _medical_use(keys, titles):
+    """What the encoder may not know of a rare word: that it names a disease or a drug, or is common in journals."""
+    words = read_fields(titles)
+    seen, uses = np.unique(words.keys[words.is_word], return_counts=True)
+    at, is_seen = locate(seen, keys)
+    excess = 9 + np.log10(uses[at] / uses.sum()) - np.maximum(load_lexicon().zipf(keys), 1.5)
+    columns = [is_seen * (excess - 0.7).clip(0, 2) / 2]
+    for category in ("diseases", "drugs"):
+        names = [term.text for term in load_vocabulary().terms(category) if term.grade > 2]
+        columns.append(np.isin(keys, term_keys(names)))
+    return np.column_stack(columns).astype(np.float32)
 
 
 class Examples:
@@ -57,18 +88,25 @@ class Examples:
         parts = []
         for start in range(0, len(items), BATCH):
             reading = read([item.document for item in items[start : start + BATCH]])
-            document, word, value = word_values(reading, table.keys, table.rarity)
+            tokens = word_of_tokens(reading, table.keys, table.phrase_starts)
+            document, word, value = word_values(reading, tokens, table.rarity)
             parts.append((document + start, word, value, measures(reading), length_share(reading)))
         document, word, value, self.measures, self.length = map(np.concatenate, zip(*parts, strict=True))
         self.words = csr_array((value.astype(np.float32), (document, word)), (len(items), len(table.keys)))
         self.level = np.array([item.level for item in items])
         self.source = np.array([item.source for item in items])
         self.is_view = np.array([item.is_view for item in items])
-        self.teaches_level = np.array([item.teaches_level for item in items])
+        self.in_fold = np.array([[item.is_in(fold) for fold in FOLDS] for item in items])
+        self.teaches_level = np.array(
+            [item.teaches_level and (item.level > 0 or item.source in NEWS) for item in items]
+        )
 
     def question(self, number):
-        """Which examples it concerns, and their answers."""
-        graded = (self.level != NON_MEDICAL) & self.teaches_level
+        """Which examples it concerns, and their answers. 0: medical? 1: for experts? 2: general rather than lay?
+
+        The model fits only the first two: a fit to the third learns house styles, and fails on other publishers.
+        """
+        graded = self.teaches_level
         concerned = (np.ones(len(graded), bool), graded, graded & (self.level != EXPERT))[number]
         return concerned, (self.level != NON_MEDICAL, self.level == EXPERT, self.level == GENERAL)[number]
 
@@ -83,8 +121,9 @@ class Examples:
         weight /= np.bincount(cell, weight)[cell]
         return weight / weight.mean()
 
-    def scores(self, word_weights, measure_weights):
-        return self.words @ word_weights + self.measures @ measure_weights[1:] + measure_weights[0]
+    def scores(self, weights):
+        measured = self.measures @ weights["measure_weights"][1:] + weights["measure_weights"][0]
+        return self.words @ weights["word_weights"].astype(float) + measured
 
 
 def fit_question(examples, table, rows, number, freedom):
@@ -96,28 +135,27 @@ def fit_question(examples, table, rows, number, freedom):
     words = examples.words[rows][:, used]
     centre, spread = examples.measures[rows].mean(axis=0), examples.measures[rows].std(axis=0) + 1e-9
     standard = (examples.measures[rows] - centre) / spread
-    vectors = table.vectors[used]
+    closeness, vectors = table.closeness[used], table.vectors[used]
+    sizes = (len(used), NEIGHBOURHOODS, vectors.shape[1], len(centre), 1)
+    scale = np.repeat([*astuple(freedom), INTERCEPT_FREEDOM], sizes)
 
     def unpack(parameters):
-        own, direction, measured, intercept = np.split(parameters, np.cumsum([len(used), DIMENSIONS, len(centre)]))
-        return own * freedom.own, direction * freedom.vector, measured * freedom.measure / 10, intercept[0]
+        return np.split((parameters * scale).astype(np.float32), np.cumsum(sizes[:-1]))
 
     def loss(parameters):
-        own, direction, measured, intercept = unpack(parameters)
-        scores = (
-            words @ (own.astype(np.float32) + vectors @ direction.astype(np.float32)) + standard @ measured + intercept
-        )
-        errors = weight * (expit(scores) - truth)
-        by_word = words.T @ errors.astype(np.float32)
-        slopes = [by_word * freedom.own, by_word @ vectors * freedom.vector, errors @ standard * freedom.measure / 10]
-        penalised = np.append(parameters[:-1], 0)
-        value = weight @ (np.logaddexp(0, scores) - truth * scores) + penalised @ penalised / 2
-        return value, np.concatenate([*slopes, [errors.sum()]]) + penalised
+        own, local, direction, measured, intercept = unpack(parameters)
+        scores = words @ (own + closeness @ local + vectors @ direction) + standard @ measured + intercept
+        errors = (weight * (expit(scores) - truth)).astype(np.float32)
+        by_word = words.T @ errors
+        slopes = np.concatenate([by_word, closeness.T @ by_word, by_word @ vectors, errors @ standard, [errors.sum()]])
+        value = weight @ (np.logaddexp(0, scores) - truth * scores) + parameters @ parameters / 2
+        return value, slopes * scale + parameters
 
-    start = np.zeros(len(used) + DIMENSIONS + len(centre) + 1)
-    best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 150, "ftol": 1e-5, "maxcor": 6})
-    own, direction, measured, intercept = unpack(best.x)
-    word_weights = table.vectors @ direction.astype(np.float32)
+    options = {"maxiter": 150, "ftol": 1e-5, "maxcor": 6}
+    own, local, direction, measured, intercept = unpack(
+        minimize(loss, np.zeros(len(scale)), jac=True, method="L-BFGS-B", options=options).x
+    )
+    word_weights = table.closeness @ local + table.vectors @ direction
     word_weights[used] += own
     return word_weights, np.append(intercept - measured @ (centre / spread), measured / spread)
 
@@ -127,6 +165,7 @@ def fit_questions(examples, table, rows):
     word_weights, measure_weights = map(np.column_stack, zip(*fitted, strict=True))
     return {
         "words": table.keys,
+        "phrase_starts": table.phrase_starts,
         "word_rarity": table.rarity,
         # Coarse steps compress well and change no answer that matters.
         "word_weights": (np.round(word_weights * 32) / 32).astype(np.float16),
@@ -136,23 +175,10 @@ def fit_questions(examples, table, rows):
 
 def fit_folds(examples, table):
     """Weights fitted without each fold, and each example's scores from those that never saw its source."""
-    scores = np.full((len(examples.level), 3), np.nan)
+    scores = np.full((len(examples.level), len(FREEDOMS)), np.nan)
     models = []
-    for fold in FOLDS:
-        left_out = np.isin(examples.source, fold)
+    for fold, left_out in zip(FOLDS, examples.in_fold.T, strict=True):
         models.append(fit_questions(examples, table, ~left_out))
-        scores[left_out] = examples.scores(models[-1]["word_weights"].astype(float), models[-1]["measure_weights"])[
-            left_out
-        ]
+        is_real = np.isin(examples.source, fold)
+        scores[is_real] = examples.scores(models[-1])[is_real]
     return models, scores
-
-
-def calibrate(examples, unseen_scores, rows):
-    """Platt scaling by length, on scores for unseen sources."""
-    calibration = [[1, 1, 0, 0]] * 3
-    concerned, answers = examples.question(0)
-    chosen = np.flatnonzero(rows & concerned & ~np.isnan(unseen_scores[:, 0]))
-    inputs = calibration_inputs(unseen_scores[chosen, 0], examples.length[chosen])
-    scaling = LogisticRegression(fit_intercept=False).fit(inputs, answers[chosen], examples.balance(chosen, answers))
-    calibration[0] = scaling.coef_[0]
-    return np.array(calibration, float)

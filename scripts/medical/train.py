@@ -8,12 +8,15 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+from calibration import calibrate
 from heading_training import fit_headings
-from material import extra_items, indexed_items, labelled_items, training_items
-from model_training import Examples, WordTable, calibrate, fit_folds, fit_questions
+from material import extra_items, indexed_items, labelled_items, recent_titles, training_items
+from model_training import Examples, WordTable, fit_folds, fit_questions
 from paper_training import fit_paper_methods
+from synthetic import synthetic_items
 
 from upwell.medical.files import WEIGHTS, write_arrays
+from upwell.medical.paper_methods import COMBINED_GRADES
 
 
 def data_arguments(description):
@@ -23,19 +26,26 @@ def data_arguments(description):
     return parser.parse_args()
 
 
-def train(data, cache_folder):
+def prepare(data, cache_folder):
+    """The training items, and the fits that leave out one fold each."""
     items = list(training_items(labelled_items(data) + extra_items(data)))
-    table = WordTable(cache_folder)
-    examples, everything = Examples(items, table), np.ones(len(items), bool)
-    _, unseen_scores = fit_folds(examples, table)
+    items += synthetic_items(items)
+    table = WordTable(recent_titles(data), cache_folder)
+    examples = Examples(items, table)
+    return items, table, examples, *fit_folds(examples, table)
+
+
+def train(data, items, table, examples, unseen_scores):
+    everything = np.ones(len(items), bool)
     return {
         **fit_questions(examples, table, everything),
-        "calibration": calibrate(examples, unseen_scores, everything),
-        **fit_paper_methods(items),
+        **calibrate(examples, unseen_scores, everything),
+        **fit_paper_methods(items, COMBINED_GRADES)[0],
         **fit_headings(indexed_items(data)),
     }
 
 
 if __name__ == "__main__":
     arguments = data_arguments(__doc__)
-    write_arrays(WEIGHTS, train(arguments.data, arguments.cache))
+    items, table, examples, _, unseen_scores = prepare(arguments.data, arguments.cache)
+    write_arrays(WEIGHTS, train(arguments.data, items, table, examples, unseen_scores))

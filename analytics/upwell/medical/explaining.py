@@ -11,8 +11,9 @@ from upwell.document import Document
 from upwell.filters import LEVELS
 from upwell.medical.context_tree import Node, context_tree
 from upwell.medical.features import word_of_tokens
+from upwell.medical.files import Arrays
 from upwell.medical.judging import UNJUDGED, judge_reading
-from upwell.medical.model import EXPERT, GATE, GENERAL, document_words, load_weights
+from upwell.medical.model import DIFFICULTY, GATE, document_words, load_weights
 from upwell.medical.reading import Reading, read
 from upwell.medical.vocabulary import Vocabulary
 
@@ -50,8 +51,7 @@ def explain(document: Document) -> Explanation:
     level = int(judged.level[0])
     values = document_words(reading, weights)
     pulls = weights["word_weights"][values.word] * values.value[:, None]
-    tokens = word_of_tokens(reading, weights["words"])
-    written = [reading.words.text(int(np.argmax(tokens == word))) for word in values.word]
+    written = _first_uses(reading, weights)
     is_judged = level != UNJUDGED
     return Explanation(
         level=document.corrected_level or LEVELS[level],
@@ -60,7 +60,7 @@ def explain(document: Document) -> Explanation:
         complexity=float(judged.complexity[0]),
         confidence=float(judged.confidence[0]),
         gate_words=_strongest(written, pulls[:, GATE]) if is_judged else (),
-        complexity_words=_strongest(written, pulls[:, [EXPERT, GENERAL]].mean(axis=1)) if is_judged and level else (),
+        complexity_words=_strongest(written, pulls[:, DIFFICULTY]) if is_judged and level else (),
         headings=named_headings(reading.vocabulary, judged.headings[0], judged.weights[0]),
         tree=_tree(reading, level),
     )
@@ -71,6 +71,15 @@ def named_headings(
 ) -> tuple[Heading, ...]:
     ranked = zip(numbers.tolist(), weights.tolist(), strict=True)
     return tuple(Heading(vocabulary.id(n), vocabulary.name(n), round(weight, 3)) for n, weight in ranked if n)
+
+
+def _first_uses(reading: Reading, weights: Arrays) -> list[str]:
+    """How the document first writes each of the model's words and phrases that it has, in the model's order."""
+    tokens = word_of_tokens(reading, weights["words"], weights["phrase_starts"])
+    words, starts = np.unique(tokens, return_index=True)
+    words, starts = words[words >= 0], starts[words >= 0]
+    alone = np.isin(weights["words"][words], np.append(reading.words.form_keys, reading.words.form_acronym_keys))
+    return [reading.words.text(start, 1 if is_alone else 2) for start, is_alone in zip(starts, alone, strict=True)]
 
 
 def _tree(reading: Reading, level: int) -> tuple[Node, ...]:

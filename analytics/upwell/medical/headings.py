@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from upwell.arrays import Flags, Floats, Ints, locate, run_starts
 from upwell.medical.files import Arrays
 from upwell.medical.reading import Reading
+from upwell.medical.vocabulary import BRANCHES
 
 HEADINGS = 16  # kept for a document
 # Indexers put these on most records, so they say little of any one.
@@ -20,6 +21,8 @@ _CHECK_TAG_NUMBERS = (
     1000368, 1000369,
 )  # fmt: skip
 _CHECK_TAG_DISCOUNT = 0.25
+_PLACES = list(BRANCHES).index("Z")
+_PLACE_DISCOUNT = 0.7  # indexers assign a place whenever one is named, but it is seldom the subject
 _LEAST_WEIGHT = 0.1
 
 
@@ -69,12 +72,12 @@ def candidate_weights(reading: Reading, candidates: Candidates, weights: Arrays)
     at, known = locate(weights["heading_terms"], reading.matches.key[candidates.first_match])
     inputs = np.column_stack([candidates.features, weights["heading_term_records"][at] * known[:, None]])
     hidden = np.maximum(inputs @ weights["heading_hidden"][1:] + weights["heading_hidden"][0], 0)
-    chances: Floats = probability(hidden @ weights["heading_output"][1:] + weights["heading_output"][0])
-    return chances
+    return probability(hidden @ weights["heading_output"][1:] + weights["heading_output"][0])
 
 
 def probability(log_odds: Floats) -> Floats:
-    return 1 / (1 + np.exp(-log_odds.clip(-50, 50)))
+    chances: Floats = 1 / (1 + np.exp(-log_odds.clip(-50, 50)))
+    return chances
 
 
 def rank_headings(reading: Reading, weights: Arrays, wanted: Flags) -> tuple[NDArray[np.uint32], Floats]:
@@ -92,9 +95,11 @@ def rank_headings(reading: Reading, weights: Arrays, wanted: Flags) -> tuple[NDA
     kept = wanted[document] & ~np.isin(document, own_document)
     is_own = np.repeat([False, True], [kept.sum(), len(own_row)])
     document, weight = np.append(document[kept], own_document), np.append(weight[kept], own_weight)
-    numbers = reading.vocabulary.numbers[np.append(row[kept], own_row)]
+    row = np.append(row[kept], own_row)
+    numbers = reading.vocabulary.numbers[row]
     is_likely = is_own | (weight >= _LEAST_WEIGHT)
     weight[np.isin(numbers, _CHECK_TAG_NUMBERS)] *= _CHECK_TAG_DISCOUNT
+    weight[reading.vocabulary.branches[row, _PLACES]] *= _PLACE_DISCOUNT
 
     order = np.lexsort((-weight, document))
     rank = np.empty(len(order), np.intp)

@@ -47,7 +47,9 @@ def check_method(method: str, first_terms: int) -> None:
 
 
 def judge_reading(reading: Reading, weights: Arrays, method: str = "model", first_terms: int = 0) -> Judgements:
-    verdicts, foreign = _verdicts(reading, weights, method, first_terms), reading.is_foreign
+    verdicts = _verdicts(reading, weights, method, first_terms)
+    has_terms = np.bincount(reading.matches.field >> 1, minlength=len(reading)) > 0
+    foreign = reading.is_foreign | (reading.is_mostly_unknown & ~(has_terms & (verdicts.level > 0)))
     headings, heading_weights = rank_headings(reading, weights, (verdicts.level > 0) | foreign)
     return Judgements(
         np.where(foreign, UNJUDGED, verdicts.level).astype(np.uint8),

@@ -9,39 +9,53 @@ from upwell.arrays import Flags, Floats, Ints, Keys, locate
 from upwell.medical.files import LEXICON, read_arrays
 from upwell.medical.words import Shape, Words
 
-_UNKNOWN_WORD_EVIDENCE = -0.6
-_LEAST_ENGLISH_EVIDENCE = -3.0
-_NAME_DISCOUNT = 0.4
+_UNLISTED_ZIPF = 2.0
+_MOST_EVIDENCE = 3.0  # of one word
+_NAME_DISCOUNT = 0.6
+_UNKNOWN_WORD_EVIDENCE = 1.0
+_LEAST_EVIDENCE = 2.5
 
 
 @dataclass(frozen=True)
 class Lexicon:
-    """Both values are stored in tenths."""
+    """Zipf frequencies, log10 of uses in a billion words, stored in tenths."""
 
     keys: Keys
-    zipfs: Ints  # log10 of uses in a billion words
-    english: Ints  # log10 of how much likelier the word is in English than in the language that uses it most
+    zipfs: Ints
+    foreign_keys: Keys
+    foreign_zipfs: Ints  # by other languages of the Latin script; 0 where a language's list lacks the word
 
     def zipf(self, keys: Keys) -> Floats:
-        """0 for a word too rare to be listed."""
+        """In English; 0 for a word too rare to be listed."""
         at, known = locate(self.keys, keys)
         return np.where(known, self.zipfs[at] / 10, 0.0)
 
     def is_foreign(self, words: Words) -> Flags:
-        """For each document: its words speak against English, or it has no words."""
-        at, known = locate(self.keys, words.form_keys)
-        evidence = np.where(known, self.english[at] / 10, _UNKNOWN_WORD_EVIDENCE)
-        shapes = words.form_shapes
-        # Names and abbreviations come from every language.
-        evidence[(evidence < 0) & (shapes == Shape.CAPITALISED)] *= _NAME_DISCOUNT
-        evidence[(shapes > Shape.OTHER_SCRIPT) | (~known & (shapes == Shape.CAPITALS))] = 0
+        """For each document: its words are far likelier in another language, or it has no words."""
+        english, shapes = self.zipf(words.form_keys), words.form_shapes
+        at, listed = locate(self.foreign_keys, words.form_keys)
+        elsewhere = np.maximum(self.foreign_zipfs[at] * (listed[:, None] / np.float32(10)), _UNLISTED_ZIPF)
+        evidence = (elsewhere - np.maximum(english, _UNLISTED_ZIPF, dtype=np.float32)[:, None]).clip(
+            -_MOST_EVIDENCE, _MOST_EVIDENCE
+        )
+        evidence[~listed & (english == 0) & (shapes == Shape.LOWER)] = _UNKNOWN_WORD_EVIDENCE
+        # Names come from every language, and initials and abbreviations from none.
+        evidence[shapes == Shape.CAPITALISED] *= _NAME_DISCOUNT
+        evidence[(shapes > Shape.OTHER_SCRIPT) | ((words.form_lengths == 1) & (shapes != Shape.LOWER))] = 0
+        evidence[(shapes == Shape.CAPITALS) & (words.form_lengths < 5)] *= _NAME_DISCOUNT / 2
         # By length, since some scripts put no spaces between words.
-        for form in np.flatnonzero(shapes == Shape.OTHER_SCRIPT):
-            evidence[form] = -len(words.written[form]) / 2
-        counts = words.shape_counts[::2] + words.shape_counts[1::2]
-        totals = np.bincount(words.field >> 1, evidence[words.form], len(counts))
-        no_latin_words: Flags = counts[:, : Shape.OTHER_SCRIPT].sum(axis=1) == 0
-        return (totals < _LEAST_ENGLISH_EVIDENCE) | no_latin_words
+        is_other_script = shapes == Shape.OTHER_SCRIPT
+        evidence[is_other_script] = words.form_lengths[is_other_script, None] / 2
+
+        bounds = np.append(0, words.field_ends[1::2] + 1)
+        foreign: Flags = np.add.reduceat(words.shape < Shape.OTHER_SCRIPT, bounds[:-1]) == 0
+        # Most documents are English even if every word counts for the language that suits it best.
+        for document in np.flatnonzero(
+            np.add.reduceat(evidence.max(axis=1)[words.form], bounds[:-1]) > _LEAST_EVIDENCE
+        ):
+            forms = words.form[bounds[document] : bounds[document + 1]]
+            foreign[document] |= evidence[forms].sum(axis=0).max() > _LEAST_EVIDENCE
+        return foreign
 
 
 @cache

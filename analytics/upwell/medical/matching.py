@@ -28,14 +28,14 @@ def match_terms(words: Words, vocabulary: Vocabulary) -> Matches:
     entry[words.acronyms[found]] = at[found]
     length = (entry >= 0).astype(np.intp)
 
-    starts = np.flatnonzero(vocabulary.is_prefix[prefix_marks(words.form_keys)][words.form])
+    starts = np.flatnonzero(vocabulary.may_begin_term[prefix_marks(words.form_keys)][words.form])
     keys = words.keys[starts]
     for size in range(2, LONGEST_TERM + 1):
         keys = extend_keys(keys, words.keys.take(starts + size - 1, mode="clip"))
+        is_hopeful = vocabulary.may_begin_term[prefix_marks(keys)]
+        starts, keys = starts[is_hopeful], keys[is_hopeful]
         at, found = locate(vocabulary.keys, keys)
         entry[starts[found]], length[starts[found]] = at[found], size
-        goes_on = vocabulary.is_prefix[prefix_marks(keys)]
-        starts, keys = starts[goes_on], keys[goes_on]
 
     starts = np.flatnonzero(length)
     starts = starts[np.diff(np.maximum.accumulate(starts + length[starts]), prepend=0) > 0]

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from upwell.arrays import Flags, Floats
+from upwell.arrays import Flags, Floats, Ints
 from upwell.medical.files import Arrays
 from upwell.medical.headings import probability
 from upwell.medical.model import Verdicts
 from upwell.medical.reading import Reading
 
+COMBINED_GRADES = (2, 3, 4)  # the paper prints 1, 2 and 3, which counts the non-medical terms
 _DEPTH_WEIGHT = 0.1
 _KEYWORD_STEEPNESS = 4.0
 
@@ -21,7 +22,7 @@ def keyword_scores(reading: Reading, first_terms: int = 0) -> tuple[Floats, Floa
     terms = reading.total(reading.is_content_word)
     counted = matches.grade > 1
     if first_terms:
-        terms_before = np.cumsum(reading.is_content_word) - reading.is_content_word
+        terms_before: Ints = np.cumsum(reading.is_content_word) - reading.is_content_word
         counted &= terms_before[matches.start] - terms_before[reading.starts[matches.field >> 1]] < first_terms
         terms = np.minimum(terms, first_terms)
     document, grade = matches.field[counted] >> 1, matches.grade[counted]
@@ -45,7 +46,7 @@ def keyword_verdicts(reading: Reading, weights: Arrays, first_terms: int = 0) ->
     )
 
 
-def six_features(reading: Reading, combined: tuple[int, ...] = (2, 3, 4)) -> Floats:
+def six_features(reading: Reading, combined: tuple[int, ...] = COMBINED_GRADES) -> Floats:
     """The shares of words in terms of each grade; then of the `combined` grades in the text, and in the title."""
     matches = reading.matches
     fields = 2 * len(reading)

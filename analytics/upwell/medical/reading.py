@@ -11,9 +11,10 @@ from upwell.document import Document
 from upwell.medical.lexicon import load_lexicon
 from upwell.medical.matching import Matches, match_terms
 from upwell.medical.vocabulary import Vocabulary, load_vocabulary
-from upwell.medical.words import Words, read_documents
+from upwell.medical.words import Shape, Words, read_documents
 
 STOP_WORD_ZIPF = 5.8
+_UNKNOWN_ZIPF = 2.5
 
 
 @dataclass(frozen=True)
@@ -55,12 +56,22 @@ class Reading:
         return self.words.is_word & (self.form_zipfs < STOP_WORD_ZIPF)[self.words.form]
 
     @cached_property
+    def word_counts(self) -> Floats:
+        return self.total(self.words.is_word)
+
+    @cached_property
     def is_foreign(self) -> Flags:
         return load_lexicon().is_foreign(self.words)
 
+    @cached_property
+    def is_mostly_unknown(self) -> Flags:
+        """Half its words are rare in English, and no names: it may be in a language that the lexicon lacks."""
+        is_unknown = (self.form_zipfs < _UNKNOWN_ZIPF) & (self.words.form_shapes == Shape.LOWER)
+        return 2 * self.total(is_unknown[self.words.form]) >= np.maximum(self.word_counts, 3)
+
     def total(self, values: Floats | Flags) -> Floats:
         """Sums of a value of each token, by document."""
-        return np.bincount(self.document, values, len(self)).astype(float)
+        return np.add.reduceat(values, self.starts, dtype=float)
 
 
 def read(documents: Sequence[Document]) -> Reading:

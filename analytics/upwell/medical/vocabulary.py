@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from upwell.arrays import Flags, Ints, Keys, locate
 from upwell.errors import InputError, UsageError
-from upwell.medical.compiling import Descriptor, descriptor_number, natural_order, term_keys
+from upwell.medical.compiling import Descriptor, descriptor_number, natural_order, prefix_marks, term_keys
 from upwell.medical.files import Arrays, grades_path, read_arrays, unpack_lines, vocabulary_path
 from upwell.medical.grading import read_overrides
 
@@ -59,10 +59,10 @@ class Vocabulary:
         return unpack_lines(self._arrays["names"])
 
     @cached_property
-    def is_prefix(self) -> Flags:
-        """By prefix mark."""
+    def may_begin_term(self) -> Flags:
+        """By prefix mark. A whole term begins itself."""
         marks = np.zeros(1 << 23, bool)
-        marks[self._arrays["prefixes"]] = True
+        marks[self._arrays["prefixes"]] = marks[prefix_marks(self.keys)] = True
         return marks
 
     @cached_property

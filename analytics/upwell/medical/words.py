@@ -43,7 +43,7 @@ _SPELLED_OUT = {
     "œ": "oe", "ł": "l", "ı": "i", "đ": "d", "µ": "u", "μ": "u", "™": " ", "\xad": "",
     "α": " alpha ", "β": " beta ", "γ": " gamma ", "δ": " delta ", "κ": " kappa ",
 }  # fmt: skip
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _ADDRESS = re.compile(r"https?://\S+")
 _IRREGULAR = {
     "children": "child", "feet": "foot", "fungi": "fungus", "lice": "louse", "men": "man", "mice": "mouse",
@@ -58,6 +58,7 @@ _BRITISH = re.compile(
     r"(?<=[hpnkmcl])ae(?=[mds][a-z])|^oe(?=[ds])|(?<=[hnc])oe(?=a|lia)|(?<=[a-z]{2}[mior])our(?=$|al)"
 )
 _AMERICAN = {"ae": "e", "oe": "e", "our": "or"}
+_FACTS = np.dtype([("key", ">u8"), ("acronym_key", ">u8"), ("shape", "u1")])
 _PHRASE_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -74,11 +75,16 @@ def stem(word: str) -> str:
             word = word[:-3] + "y"
         else:
             word = word[: -2 if word.endswith(("sses", "xes", "ches", "shes", "viruses")) else -1]
-    return _BRITISH.sub(lambda found: _AMERICAN[found[0]], word)
+    may_be_british = "ae" in word or "oe" in word or "our" in word
+    return _BRITISH.sub(lambda found: _AMERICAN[found[0]], word) if may_be_british else word
 
 
 def key_of(word: str) -> int:
-    return int.from_bytes(blake2b(word.encode(), digest_size=8).digest())
+    return int.from_bytes(_digest(word))
+
+
+def _digest(word: str) -> bytes:
+    return blake2b(word.encode(), digest_size=8).digest()
 
 
 def extend_keys(phrases: Keys, next_words: Keys) -> Keys:
@@ -87,13 +93,18 @@ def extend_keys(phrases: Keys, next_words: Keys) -> Keys:
 
 @dataclass(frozen=True)
 class Words:
-    """The tokens of some fields of text, end to end. `form` indexes the arrays about distinct written forms."""
+    """The tokens of some fields of text, end to end. `form` indexes the distinct written forms, in order of key."""
 
     form: Ints
     written: list[bytes]
     form_keys: Keys  # of the stem
     form_acronym_keys: Keys  # of the word in capitals
     form_shapes: Ints
+
+    @cached_property
+    def form_lengths(self) -> Ints:
+        """In bytes."""
+        return np.fromiter(map(len, self.written), np.intp, len(self.written))
 
     @cached_property
     def keys(self) -> Keys:
@@ -130,7 +141,8 @@ class Words:
         at = np.flatnonzero(self.form_acronym_keys.astype(bool)[self.form])
         field = self.field[at]
         in_running_text = (lower > capitalised)[field] & (self.shape[at - 1] == Shape.LOWER)
-        return at[np.where(self.shape[at] == Shape.CAPITALS, ~is_shouted[field], in_running_text)]
+        means_it: Flags = np.where(self.shape[at] == Shape.CAPITALS, ~is_shouted[field], in_running_text)
+        return at[means_it]
 
     def text(self, start: int, length: int = 1) -> str:
         return b" ".join(self.written[form] for form in self.form[start : start + length]).decode().replace(" ,", ",")
@@ -148,8 +160,13 @@ def read_fields(fields: Iterable[str]) -> Words:
     tokens = data.replace(b".", b" ").replace(b"'", b" ").split()
     numbering: dict[bytes, int] = defaultdict(count().__next__)
     form = np.fromiter(map(numbering.__getitem__, tokens), np.intp, len(tokens))
-    facts = np.frombuffer(b"".join(map(_facts, numbering)), ">u8").astype(np.uint64).reshape(-1, 3)
-    return Words(form, list(numbering), facts[:, 0], facts[:, 1], facts[:, 2].astype(np.uint8))
+    written = list(numbering)
+    facts = np.frombuffer(b"".join(map(_facts, written)), _FACTS)
+    keys, acronym_keys = facts["key"].astype(np.uint64), facts["acronym_key"].astype(np.uint64)
+    # Keys in order are found in a table several times faster.
+    order = np.argsort(keys, kind="stable")
+    written = [written[at] for at in order.tolist()]
+    return Words(np.argsort(order)[form], written, keys[order], acronym_keys[order], facts["shape"][order])
 
 
 def _encoded(field: str) -> bytes:
@@ -157,7 +174,7 @@ def _encoded(field: str) -> bytes:
     if "://" in field:
         field = _ADDRESS.sub(" ", field)
     if not field.isascii():
-        field = _NOT_ASCII.sub(lambda found: _folded(found[0]), field)
+        field = _NOT_ASCII.sub(lambda found: "".join(map(_folded, found[0])), field)
     return field.encode() + b" \0"
 
 
@@ -170,15 +187,17 @@ def _folded(character: str) -> str:
     return bare if bare.isascii() or bare.isalpha() else " "
 
 
-@lru_cache(maxsize=150_000)
+@lru_cache(maxsize=200_000)
 def _facts(written: bytes) -> bytes:
-    """A form's key, acronym key and shape, eight bytes each."""
+    """A form's record in _FACTS."""
     word = written.decode()
     acronym = ""
     if written in _MARKS:
         shape = _MARKS[written]
     elif not word.isascii():
         shape = Shape.OTHER_SCRIPT
+    elif word.islower():
+        shape = Shape.LOWER
     elif word.isdigit():
         shape = Shape.NUMBER
     elif len(word) > 1 and word.removesuffix("s").isupper() and not word.istitle():
@@ -187,4 +206,4 @@ def _facts(written: bytes) -> bytes:
         shape, acronym = Shape.CAPITALISED, "AIDS" if word == "Aids" else ""
     else:
         shape = Shape.LOWER
-    return key_of(stem(word.lower())).to_bytes(8) + (key_of(acronym) if acronym else 0).to_bytes(8) + shape.to_bytes(8)
+    return _digest(stem(word.lower())) + (_digest(acronym) if acronym else bytes(8)) + bytes((shape,))
