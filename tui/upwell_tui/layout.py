@@ -9,6 +9,7 @@ _ROWS_FOR_STACKED_PREVIEWS = 12
 _PREVIEW_ROWS = 5
 _TALL_PREVIEW_ROWS = 8
 _MOST_TOPIC_ROWS = 20
+_LEAST_UPPER_ROWS = 16
 
 
 def is_roomy(area: Region) -> bool:
@@ -22,7 +23,9 @@ def arrange(
     if is_zoomed or area.height < _FEWEST_ROWS_FOR_FOUR:
         return [area if pane == active else Region() for pane in range(4)]
     if is_roomy(area):
-        upper, lower = area.split_horizontal(area.height // 2)
+        upper, lower = area.split_horizontal(
+            min(area.height // 2, max(2 * topic_rows + notice_lines + 3, _LEAST_UPPER_ROWS))
+        )
         return [*upper.split_vertical(area.width * 72 // 100), *lower.split_vertical(area.width * 38 // 100)]
     if active == TOPICS:
         rows = min(topic_rows, max(area.height - 3 - _PREVIEW_ROWS, 0), _MOST_TOPIC_ROWS)

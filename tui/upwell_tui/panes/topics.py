@@ -75,7 +75,8 @@ class TopicsPane(ListPane):
         return joined((cut(self.look.spelled([(step, "")]), share) for step in steps), (" › ", "key"))
 
     def row_height(self, width: int, height: int) -> int:
-        return 2 if width >= _WIDE and height >= _TALL and any(topic.story for topic in self.topics) else 1
+        is_tall = height >= min(_TALL, 2 * self.count + bool(self.notice))
+        return 2 if width >= _WIDE and is_tall and any(topic.story for topic in self.topics) else 1
 
     def body(self, width: int, height: int) -> list[Line]:
         topic = self.current
