@@ -54,11 +54,11 @@ def test_peeks_replays_and_other_filters_disturb_nothing(outbreak):
 
 
 def test_an_alert_that_could_not_be_written_comes_again(outbreak, monkeypatch):
-    def full(*_):
-        raise OSError(28, "No space left on device")
+    def failing(*_):
+        raise OSError(5, "Input/output error")
 
-    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
-        patch.setattr("upwell_tui.digest_layout.TextLayout.lines", full)
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="Input/output"):
+        patch.setattr("upwell_tui.digest_layout.TextLayout.lines", failing)
         run("digest")
     assert len(alerts()) == 1
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 
 from rich.cells import cell_len, chop_cells
 
-from upwell.collecting.wording import counted
 from upwell.document import Document
+from upwell.text.plurals import counted
 from upwell.triage.digest import Digest, Entry, Mentions
 from upwell.triage.rising import RECENT_BINS
 from upwell.triage.rules import described

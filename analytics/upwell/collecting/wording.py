@@ -5,13 +5,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from upwell.library import Tally
+from upwell.text.plurals import counted as counted
 
 if TYPE_CHECKING:  # importing it loads the HTTP client
     from upwell.collecting.attempts import Outcome
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def changes(tally: Tally) -> str:

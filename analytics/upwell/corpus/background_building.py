@@ -137,10 +137,8 @@ def _sum(
             count_file.write(counts.astype(count_type).tobytes())
             terms += len(keys)
     if not terms:
-        raise TooLittleDataError(
-            f"No term is in {min_count} or more of the {documents:,} documents, so there is nothing to count; "
-            "give more documents."
-        )
+        cause = f"No term is in {min_count} or more of the {documents:,}" if documents else "There are no"
+        raise TooLittleDataError(f"{cause} documents, so there is nothing to count; give more documents.")
     years = sum((part.years for part in tallies), Counter[str]())
     extent = Extent(documents, sum(part.words for part in tallies), dict(sorted(years.items())), min_count)
     whole = Counted(np.memmap(folder / "keys", np.uint64, "r"), np.memmap(folder / "counts", count_type, "r"), extent)

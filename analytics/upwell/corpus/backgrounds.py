@@ -19,6 +19,7 @@ from upwell.index.core import Index
 from upwell.progress import Progress, silent
 from upwell.sources.options import ReadOptions
 from upwell.text.fingerprints import identifiers
+from upwell.text.plurals import counted
 
 REST, BUILT_IN = "rest", "built-in"
 _FEWEST_OTHERS = 10
@@ -55,11 +56,7 @@ class Background:
     is_built_in: bool = False
 
     def describe(self) -> str:
-        return f"{self.name} ({counted_noun(self.size, 'document')}{self.years and ', '}{self.years})"
-
-
-def counted_noun(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+        return f"{self.name} ({counted(self.size, 'document')}{self.years and ', '}{self.years})"
 
 
 def open_background(choice: Choice, progress: Progress = silent, reading: ReadOptions | None = None) -> Choice:

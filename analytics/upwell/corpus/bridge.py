@@ -11,7 +11,6 @@ from upwell.corpus.backgrounds import (
     Background,
     Choice,
     background_for,
-    counted_noun,
     documents_by_row,
     open_background,
     shared_rows,
@@ -22,6 +21,7 @@ from upwell.criteria import Criteria
 from upwell.errors import TooLittleDataError
 from upwell.filters import Filters
 from upwell.progress import Progress, silent
+from upwell.text.plurals import counted
 from upwell.text.terms import lengths_of
 from upwell.text.tokens import Section
 
@@ -50,7 +50,7 @@ class Bridge:
 
     def describe(self) -> str:
         a, c = (side.background.describe() for side in (self.a, self.c))
-        sizes = f"A has {counted_noun(len(self.a.selection), 'document')} and C has {len(self.c.selection):,}"
+        sizes = f"A has {counted(len(self.a.selection), 'document')} and C has {len(self.c.selection):,}"
         overlap = f", besides {self.overlap:,} in both that are left out" if self.overlap else ""
         neither, only_a, only_c, both = np.bincount(self.marks, minlength=len(MARKS)).tolist()
         return (

@@ -10,11 +10,12 @@ from upwell.arrays import Floats, Ints, Keys, locate
 from upwell.characteristic.fragments import phrases_over
 from upwell.characteristic.sections import is_regularised
 from upwell.characteristic.significance import corrected_log10_p, log10_false_discovery, log10_p, written_p
-from upwell.corpus.backgrounds import Background, Choice, background_for, counted_noun
+from upwell.corpus.backgrounds import Background, Choice, background_for
 from upwell.corpus.selection import Selection, Term
 from upwell.criteria import ANY_MESH, Criteria
 from upwell.errors import TooLittleDataError
 from upwell.progress import Progress, silent
+from upwell.text.plurals import counted
 from upwell.text.terms import lengths_of
 
 _NAMED_FOR_EACH_SHOWN, _NAMED_BESIDES = 4, 40  # a fragment's phrase may rank somewhat below it
@@ -84,10 +85,10 @@ class Characteristics:
     def describe(self) -> str:
         """What was compared with what, and what came of it; for an empty list, why."""
         size = len(self.selection)
-        compared = f"{counted_noun(size, 'document')} against {self.background.describe()}"
+        compared = f"{counted(size, 'document')} against {self.background.describe()}"
         among = f" in {self.criteria.category}" if self.criteria.category else ""
         if len(self):
-            return f"{compared}: {counted_noun(len(self), 'characteristic term')}{among}"
+            return f"{compared}: {counted(len(self), 'characteristic term')}{among}"
         return (
             f"{compared}: no term{among} is in {self.criteria.fewest(size)} or more of them and commoner than chance "
             f"(p < {self.criteria.cutoff:g}); they are too few, or too like the background"

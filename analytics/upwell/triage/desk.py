@@ -8,7 +8,6 @@ from datetime import UTC, datetime
 import numpy as np
 
 from upwell.arrays import Flags, Ints
-from upwell.collecting.wording import counted
 from upwell.corpus import Corpus, Selection
 from upwell.corpus.searching import dated_from, matching_query
 from upwell.document import Document
@@ -18,6 +17,7 @@ from upwell.library import Rule
 from upwell.library.preferences import Action
 from upwell.scoring import require_choice
 from upwell.text.cleaning import one_line
+from upwell.text.plurals import counted
 from upwell.triage import rules
 from upwell.triage.copies import spread
 from upwell.triage.periods import Line, recent_end

@@ -45,8 +45,9 @@ def build_command(given: Input, filters: Filters, output: Path, min_count: int |
       upwell background build samples/demo.jsonl.gz --output demo.background
     """
     from upwell.corpus.background_building import build_from_documents, build_from_files
-    from upwell.corpus.backgrounds import counted_noun, span_of_years
+    from upwell.corpus.backgrounds import span_of_years
     from upwell.corpus.cluster import on_cluster
+    from upwell.text.plurals import counted
     from upwell.workers import map_in_processes
 
     if given.files and filters == Filters(tz=filters.tz):
@@ -60,7 +61,7 @@ def build_command(given: Input, filters: Filters, output: Path, min_count: int |
         say(message)
     extent, years = built.extent, span_of_years(built.extent.years)
     say(
-        f"wrote {output}: {counted_noun(extent.documents, 'document')}{years and ' of '}{years}, {built.terms:,} terms"
+        f"wrote {output}: {counted(extent.documents, 'document')}{years and ' of '}{years}, {built.terms:,} terms"
         + (f" that are in {extent.min_count} or more" if extent.min_count > 1 else "")
         + (f"; left out {built.superseded:,} revised, deleted or repeated" if built.superseded else "")
     )

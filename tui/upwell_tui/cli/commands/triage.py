@@ -44,6 +44,7 @@ def mark_command(mark: str, ids: tuple[str, ...], everything: bool, filters: Fil
       upwell mark star --query cholera --since 7d
       upwell mark read --all
     """
+    from upwell.text.cleaning import one_line
     from upwell.triage.choosing import chosen_numbers
 
     is_chosen = bool(ids) or everything or filters != Filters(keep_duplicates=filters.keep_duplicates, tz=filters.tz)
@@ -55,7 +56,7 @@ def mark_command(mark: str, ids: tuple[str, ...], everything: bool, filters: Fil
             raise UpwellError("There is nothing to undo.")
         say(f"{undone.said}.")
         return
-    named = [line.strip() for given in ids for line in (sys.stdin if given == "-" else [given]) if line.strip()]
+    named = [one_line(line) for given in ids for line in (sys.stdin if given == "-" else [given]) if line.strip()]
     numbers = chosen_numbers(desk.corpus.select(filters), named if ids else None)
     if mark in ("read", "unread"):
         act = desk.mark_read(numbers, mark == "read")
