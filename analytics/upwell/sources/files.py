@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -23,13 +24,18 @@ from upwell.text.cleaning import one_line
 Report = Callable[[str], None]
 _DEFAULTS = ReadOptions()
 _HIDDEN = (".", "~$", "__MACOSX")
+# Never opened: a folder may hold the library, and closing one of its files would drop SQLite's locks on it.
+_DATABASE = re.compile(r"\.sqlite(-wal|-shm)?$|\.lock$")
+_ADDRESS = re.compile(r"[a-z]{3,}:/|[^/\\]+:[^/\\]+@", re.IGNORECASE)
 
 
-def _ignore(message: str) -> None:
+def unreported(message: str) -> None:
     """Report to nobody."""
 
 
-def read_documents(path: str | Path, options: ReadOptions = _DEFAULTS, report: Report = _ignore) -> Iterator[Document]:
+def read_documents(
+    path: str | Path, options: ReadOptions = _DEFAULTS, report: Report = unreported
+) -> Iterator[Document]:
     """The documents of a file, a folder or "-", in order. `report` gets one sentence for each file that lost any.
 
     Raises InputError, possibly after yielding some documents.
@@ -38,13 +44,15 @@ def read_documents(path: str | Path, options: ReadOptions = _DEFAULTS, report: R
 
 
 def read_records(
-    path: str | Path, options: ReadOptions = _DEFAULTS, report: Report = _ignore
+    path: str | Path, options: ReadOptions = _DEFAULTS, report: Report = unreported
 ) -> Iterator[Document | Deletion]:
     """As `read_documents`, with PubMed's deletions in their place."""
     try:
         b" ".decode(options.encoding or "utf-8", "replace")
     except (LookupError, ValueError):
         raise UsageError(f'"{options.encoding}" is no character set; try a name such as cp1251 or gb18030.') from None
+    if _ADDRESS.search(str(path)) and not os.path.lexists(path):  # not quoted, as it may hold a password
+        raise InputError("A web address was given in place of a file; subscribe with `upwell add`, or download it.")
     if path != "-" and os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         return _read_folder(Path(path), options, report)
     return _read_file(path, options, report)
@@ -70,7 +78,7 @@ def _read_folder(folder: Path, options: ReadOptions, report: Report) -> Iterator
         folders[:] = sorted(each for each in folders if not each.startswith(_HIDDEN))
         for path in (Path(parent, each) for each in sorted(names) if not each.startswith(_HIDDEN)):
             try:
-                if not path.is_file():
+                if not path.is_file() or _DATABASE.search(path.name):
                     raise NoDocuments
                 for record in _read_file(path, options, report, name):
                     found = True

@@ -6,7 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import filterfalse
 from pathlib import PurePath
 from typing import BinaryIO
 
@@ -14,6 +15,7 @@ from upwell.errors import InputError
 from upwell.sources import limits
 from upwell.sources.options import ReadOptions
 from upwell.text.cleaning import one_line
+from upwell.text.plurals import counted
 
 _HEAD_BYTES = limits.MEGABYTE
 # Any bytes decode as Windows-1252, but Western text has no long runs of accents, nor UTF-8's sequences.
@@ -60,8 +62,8 @@ class Losses:
         clauses = []
         for key, count in self._counts.items():
             verb, noun, reason = key
-            plural, first = ("s", "first: ") if count > 1 else ("", "")
-            clauses.append(f"{verb} {count:,} {noun}{plural} {reason} ({first}{self._first[key]})")
+            first = "first: " if count > 1 else ""
+            clauses.append(f"{verb} {counted(count, noun)} {reason} ({first}{self._first[key]})")
         return "; ".join([*clauses, *self._remarks])
 
 
@@ -74,18 +76,26 @@ class Reading:
 
     @cached_property
     def head(self) -> bytes:
-        """Enough of the start to tell the format and the character set."""
+        """Enough of the start to tell the format."""
         head = self.stream.read(_HEAD_BYTES)
         self.stream.seek(0)
         return head
 
     @cached_property
     def encoding(self) -> str | None:
-        return self.options.encoding or encoding_of(self.head)
+        """Told from the first megabyte that is not plain ASCII, since that is the same in every character set."""
+        if self.options.encoding:
+            return self.options.encoding
+        sample = self.head
+        if sample.isascii():
+            sample = next(filterfalse(bytes.isascii, iter(partial(self.stream.read, _HEAD_BYTES), b"")), b"")
+            self.stream.seek(0)
+        return encoding_of(sample)
 
     @cached_property
     def head_text(self) -> str:
-        return self.head.decode(self.encoding or "ascii", "replace").lstrip("\ufeff")
+        encoding = self.options.encoding or encoding_of(self.head)
+        return self.head.decode(encoding or "ascii", "replace").lstrip("\ufeff")
 
     def content(self, what: str, limit: int) -> bytes:
         content = b"".join(self._blocks(what, limit))
@@ -125,6 +135,7 @@ class Reading:
 
 
 def encoding_of(head: bytes) -> str | None:
+    """Valid UTF-8 is never put to the vote: charset-normalizer takes a title with one ™ or β for Windows-1252."""
     try:
         codecs.getincrementaldecoder("utf-8")().decode(head, final=len(head) < _HEAD_BYTES)
     except UnicodeDecodeError:

@@ -24,6 +24,7 @@ _TIME = re.compile(
     r"\s*(?:(?P<sign>[+−-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?(?![\d/.]))?(?:\s*[(\[].*[)\]]|\s*(?-i:[A-Z]{3,4})$)?",
     re.IGNORECASE,
 )
+_DOTTED_TIME = re.compile(r"(?<=\d\d),? +(?:[01]?\d|2[0-3])(?:\.[0-5]\d){1,2}(?= *(?:$|[Uu]hr|[A-Z]{3}))")
 _YEAR_LAST = re.compile(r"(?:([a-z]{3})[a-z]*[.,]*\s*)?(\d\d?)([-/. ]) ?(\d\d?)\3 ?(\d{4}|\d\d)(?:\W+at)?\W*")
 _YEAR_FIRST = re.compile(
     r"(?:[a-z]+, )?(\d{4})(?:[-/. 年년] ?(\d\d?)(?:[-/. 月월] ?(\d\d?)[日일]?)?)?月?(?:/+\D*|\W+at\W*|\W*)"
@@ -78,6 +79,8 @@ def _parse(text: str, order: DateOrder | None) -> Date | None:
         if len(text) == 10:
             return Date(datetime.fromisoformat(text + "T00Z"), Precision.DAY)
         return _instant(datetime.fromisoformat(text))
+    if (tidied := _tidied(text)) != text:
+        return _parse(tidied, order)
     if (number := _NUMBER.fullmatch(text)) and (date := _from_number(number)):
         return date
     if order is None and (orders := possible_orders(text)) is not None:
@@ -88,8 +91,14 @@ def _parse(text: str, order: DateOrder | None) -> Date | None:
     return _at_time(day, time) if day and time and day.precision == Precision.DAY else day
 
 
+def _tidied(text: str) -> str:
+    """Without what keeps a cell as text ('2024-03-05), and with a word processor's dashes and 14.30 made plain."""
+    text = re.sub(r"(?<=\d)[‐-―−](?=\d)", "-", text.strip("='\"’ "))
+    return _DOTTED_TIME.sub(lambda time: time[0].replace(".", ":"), text)
+
+
 def _without_time(text: str) -> str:
-    return " ".join(_TIME.sub(" ", text, count=1).lower().split())
+    return " ".join(_TIME.sub(" ", _tidied(text), count=1).lower().split())
 
 
 def _instant(moment: datetime) -> Date:
@@ -154,6 +163,8 @@ def _with_month_name(text: str) -> Date | None:
     if not months:
         season = next((SEASONS[token] for token in tokens if token in SEASONS), 0)
         return _day(int(year), season) if season and year else None
+    if not year and re.fullmatch(r"[^\W\d]+-\d\d", text):  # "Mar-24", as a spreadsheet writes a month
+        return _day(int(numbers[0][1]), MONTHS[tokens[0]])
     if not year:
         if len(numbers) != 2 or len(numbers[1][1]) != 2 or len(months) > 1 or re.search(r"\d-\d", text):
             return None

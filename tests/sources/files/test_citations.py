@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from upwell.errors import InputError
+from upwell.sources import limits
 from upwell.sources.formats.pubmed_xml import parse_pubmed_xml
 from upwell.sources.records import Deletion
 
@@ -117,3 +118,18 @@ def test_wrapped_medline_reads_back(shared_read, records, width):
 
     content = "".join(f"PMID- 1\n{wrapped('TI', title)}\n{wrapped('AB', text)}\n\n" for title, text in records)
     assert [(document.title, document.text) for document in shared_read(content)] == records
+
+
+def test_ris_settles_day_and_month_for_the_whole_file(read):
+    record = "TY  - JOUR\nTI  - Mumps\nPY  - 2024\nDA  - {}\nER  - \n".format
+    assert read.dates(record("03/04/2024") + record("25/04/2024")) == ["2024-04-03", "2024-04-25"]
+    assert not read.reports
+    assert read.dates(record("03/04/2024")) == ["2024"]
+    assert "--date-order" in read.reports[0]
+
+
+def test_the_limit_is_on_one_pubmed_record_and_not_on_the_file(read, monkeypatch):
+    monkeypatch.setattr(limits, "RECORD", 100_000)
+    assert len(read(f"<PubmedArticleSet>{ARTICLE * 300}</PubmedArticleSet>")) == 300
+    swollen = ARTICLE.replace("Mumps.", "<i>Mumps</i>" * 20_000)
+    assert "a record is larger" in read.refusal(f"<PubmedArticleSet>{swollen}</PubmedArticleSet>")

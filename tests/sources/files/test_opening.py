@@ -120,3 +120,22 @@ def test_json_lines_load_no_large_parser(tmp_path):
     code = "import sys, upwell.sources.files as f; list(f.read_documents(sys.argv[1])); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code, path], capture_output=True, text=True, check=True).stdout
     assert not {"lxml", "feedparser", "python_calamine", "charset_normalizer", "numpy"} & set(loaded.split())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_first_accent_may_come_late(read, encoding):
+    content = "date,title\n" + f"2024,{'A plain headline. ' * 100}\n" * 700 + "2024,Café gives 5 µg doses\n"
+    assert read(content.encode(encoding))[-1].title == "Café gives 5 µg doses"
+
+
+def test_utf_8_with_one_symbol_stays_utf_8(read):
+    assert read.one("date,title\n2021,Adjuvant™ ISA 763A VG\n").title == "Adjuvant™ ISA 763A VG"
+
+
+@pytest.mark.parametrize(
+    "address", ["https://me:hush@a.invalid/feed", "https://a.invalid/?key=hush", "me:hush@a.invalid"]
+)
+def test_an_address_in_place_of_a_file_is_not_repeated(address):
+    with pytest.raises(InputError, match="upwell add") as caught:
+        read_documents(address)
+    assert "hush" not in str(caught.value)

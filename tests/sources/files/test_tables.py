@@ -56,7 +56,7 @@ def test_losses_are_counted_in_one_report(read):
         ",2024-03-06",
         "One, too many,2024",
         "Undated,soon",
-        "Total",
+        "The end",
     ]
     assert [document.title for document in read("\n".join(rows))] == ["Kept", "Undated"]
     (report,) = read.reports
@@ -181,3 +181,30 @@ def test_a_far_off_cell_is_refused_before_it_takes_the_memory(read):
 
 def test_a_single_column_may_hold_commas(read):
     assert read.one("headline\nMumps, again\n").title == "Mumps, again"
+
+
+@pytest.mark.parametrize(
+    "footer",
+    ["Total;2", "2;TOTAL", "Grand total:;1,204", "Total 2 rows;", "---;---", "Page 1 of 2;", "Exported on 5.3.2024;"],
+)
+def test_totals_and_footers_are_no_documents(read, footer):
+    content = f"title;date\nTotal ban on vapes;2024-03-05\nTotal;2024-03-06\n{footer}\n"
+    assert [document.title for document in read(content)] == ["Total ban on vapes", "Total"]
+    assert "skipped 1 row of totals" in read.reports[0]
+
+
+def test_joined_tables_may_order_their_columns_differently(read):
+    documents = read("Title,Date\nOne,2024-03-05\ndate,title\n2024-03-06,Two\n")
+    assert [(d.title, d.date.iso()) for d in documents] == [("One", "2024-03-05"), ("Two", "2024-03-06")]
+
+
+def test_stray_quotes_in_tsv_swallow_no_rows(read):
+    content = 'date\ttitle\n2024\t"Opens\n2024\tBetween\n2024\tCloses"\n2024\t"Truly on\ntwo lines"\n'
+    assert [document.title for document in read(content)] == ['"Opens', "Between", 'Closes"', "Truly on two lines"]
+
+
+def test_short_dates_that_seem_to_begin_with_the_year_are_not_guessed(read):
+    content = dated("24/03/05", "24/03/06", "24/03/28")
+    assert "--date-order ymd" in read.refusal(content)
+    assert read.dates(content, date_order="ymd") == ["2024-03-05", "2024-03-06", "2024-03-28"]
+    assert read.dates(dated("24/03/05", "25/03/05", "28/03/05")) == ["2005-03-24", "2005-03-25", "2005-03-28"]

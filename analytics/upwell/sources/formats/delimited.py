@@ -20,7 +20,7 @@ def read(reading: Reading) -> Iterator[Document]:
     if not found:
         raise no_header((row for separator in _SEPARATORS for row in _top_rows(reading, separator)[:5]), reading)
     header, separator = found
-    rows = _split(reading.lines(), separator, from_line=header.number)
+    rows = _split(reading.lines(), separator, header)
     return read_rows(rows_below(header, rows, reading, "line"), reading, "line")
 
 
@@ -53,28 +53,36 @@ def _top_rows(reading: Reading, separator: str) -> list[tuple[int, Cells]]:
     return rows
 
 
-def _split(lines: Iterable[str], separator: str, from_line: int) -> Iterator[tuple[int, Cells]]:
+def _split(lines: Iterable[str], separator: str, header: Header) -> Iterator[tuple[int, Cells]]:
     """Each row, with the number of the line on which it starts."""
     csv.field_size_limit(limits.RECORD)
     taken: list[str] = []
 
     def take() -> Iterator[str]:
         for number, line in enumerate(lines, 1):
-            if number >= from_line:
+            if number >= header.number:
                 taken.append(line)
                 yield line
 
     reader = csv.reader(take(), delimiter=separator, skipinitialspace=True, strict=True)
-    start = from_line
+    start = header.number
     while True:
         try:
-            yield start, next(reader)
+            cells = next(reader)
+            if len(taken) > 1 and separator == "\t" and _are_whole_rows(taken, header):
+                raise csv.Error
+            yield start, cells
         except StopIteration:
             return
         except csv.Error:
             yield from enumerate(_with_stray_quotes(taken, separator, start), start)
         start += len(taken)
         taken.clear()
+
+
+def _are_whole_rows(lines: list[str], header: Header) -> bool:
+    """Then the quotes that seem to join them into one cell are only text."""
+    return all(line.count("\t") == len(header.names) - 1 > 0 for line in lines)
 
 
 def _with_stray_quotes(lines: list[str], separator: str, start: int) -> list[Cells]:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
@@ -33,9 +34,10 @@ _FEED_END = re.compile(rb"</(?:\w+:)?(?:rss|feed|rdf|channel)\s*>", re.IGNORECAS
 class Feed:
     title: str
     documents: list[Document]
+    remark: str = ""  # what could not be read
 
 
-def parse_feed(content: bytes, base_url: str = "", charset: str | None = None) -> Feed:
+def parse_feed(content: bytes, base_url: str = "", charset: str | None = None, now: datetime | None = None) -> Feed:
     """`base_url` is where the feed came from, and `charset` what its server said. Raises InputError for a non-feed."""
     base_url = without_credentials(base_url)
     losses = Losses()
@@ -44,7 +46,8 @@ def parse_feed(content: bytes, base_url: str = "", charset: str | None = None) -
     except Unreadable as error:
         raise InputError(f"I{str(error)[1:]}.") from None
     source = title or urlsplit(base_url).hostname or ""
-    return Feed(title, [complete(document, source) for document in settle_dates(entries, None, losses, strict=False)])
+    documents = [complete(each, source) for each in settle_dates(entries, None, losses, strict=False, fetched=now)]
+    return Feed(title, documents, losses.summary())
 
 
 def read(reading: Reading) -> Iterator[Document]:
@@ -108,7 +111,7 @@ def _title(element: Any) -> str:
 
 
 def _text(detail: Any) -> str:
-    value = detail.get("value", "")
+    value = detail.get("value") or ""
     # Some publishers escape their HTML twice.
     return field_text(plain_text(value) if "html" in detail.get("type", "") else value)
 

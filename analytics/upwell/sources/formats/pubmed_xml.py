@@ -7,7 +7,8 @@ from lxml import etree
 
 from upwell.document import Date, Document
 from upwell.errors import InputError
-from upwell.sources.reading import Losses, Reading, Unreadable
+from upwell.sources import limits
+from upwell.sources.reading import Losses, Reading, Unreadable, too_large
 from upwell.sources.records import Deletion, complete, doi_in, name_list
 from upwell.text.cleaning import one_line
 from upwell.text.dates import parse_citation_date
@@ -32,9 +33,25 @@ def read(reading: Reading) -> Iterator[Document | Deletion]:
     return _records(reading.stream, False, reading.losses, reading.options.encoding)
 
 
+class _Metered:
+    """Counts the bytes since the last record ended, as the parser holds them all."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream = stream
+        self.held = 0
+
+    def read(self, size: int, /) -> bytes:
+        if self.held > limits.RECORD:
+            raise too_large("a record", limits.RECORD)
+        block = self._stream.read(size)
+        self.held += len(block)
+        return block
+
+
 def _records(stream: BinaryIO, created: bool, losses: Losses, encoding: str | None) -> Iterator[Document | Deletion]:
+    metered = _Metered(stream)
     events = etree.iterparse(
-        stream, tag=_RECORDS, encoding=encoding, resolve_entities=False, load_dtd=False, no_network=True
+        metered, tag=_RECORDS, encoding=encoding, resolve_entities=False, load_dtd=False, no_network=True
     )
     try:
         for _, element in events:
@@ -48,6 +65,7 @@ def _records(stream: BinaryIO, created: bool, losses: Losses, encoding: str | No
             else:
                 losses.skipped("record", "with no title or abstract", f"PMID {document.pmid}")
             element.clear()
+            metered.held = 0
             while parent is not None and element.getprevious() is not None:
                 del parent[0]
     except etree.XMLSyntaxError as error:

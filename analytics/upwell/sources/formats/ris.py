@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from upwell.document import Date, Document
+from upwell.document import Document
+from upwell.sources.date_column import Undated, settle_dates
 from upwell.sources.exchange import RIS_SOURCE_NOTE
 from upwell.sources.formats.tagged import TaggedRecord, numbered
 from upwell.sources.reading import Reading
 from upwell.sources.records import doi_in, name_list, page_range, pmid_in
 from upwell.text.cleaning import one_line
-from upwell.text.dates import DateOrder, parse_citation_date, parse_date, with_year, year_in
+from upwell.text.dates import parse_citation_date, possible_orders, with_year, year_in
 
 _TAG = re.compile(r" {0,2}([A-Z][A-Z0-9])(?: {2,3}[-–]| -(?= |$))")
 _PMID_TAGS = {"embase": "C5", "scopus": "C2", "cochrane": "C3", "pubmed": "AN"}  # RIS has none, so each chose its own
@@ -17,14 +18,21 @@ _EBSCO_NOTICE = re.compile(r"Copyright of .* is the property of ")
 
 
 def read(reading: Reading) -> Iterator[Document]:
+    return settle_dates(_entries(reading), reading.options.date_order, reading.losses, strict=False)
+
+
+def _entries(reading: Reading) -> Iterator[Undated]:
+    """A record keeps its year where its full date cannot be read."""
     for record in _records(reading.lines()):
-        document = _document(record, reading.options.date_order)
+        document = _document(record)
         if not (document.title or document.text):
             reading.losses.skipped("record", "with no title or abstract", record.where)
             continue
-        if not document.date and record.first("DA", "Y1", "PY"):
-            reading.losses.count("left", "record", "undated because the date cannot be read", record.where)
-        yield document
+        year = year_in(record.first("PY", "Y1"))
+        dates = [with_year(written, year) for tag in ("DA", "Y1", "PY") if (written := record.first(tag))]
+        document.date = next(filter(None, map(parse_citation_date, dates)), None)
+        legible = [written for written in dates if possible_orders(written) or parse_citation_date(written)]
+        yield document, next(iter(legible or dates), "")
 
 
 def _records(lines: Iterable[str]) -> Iterator[TaggedRecord]:
@@ -45,7 +53,7 @@ def _records(lines: Iterable[str]) -> Iterator[TaggedRecord]:
         yield record
 
 
-def _document(record: TaggedRecord, order: DateOrder | None) -> Document:
+def _document(record: TaggedRecord) -> Document:
     journal = record.first("JF", "T2", "JO", "JA", "J2", "J1")
     abstracts = record.all("AB", "N2", joined_by="\n")
     links = " ".join(record.all("UR", "L2", "LK")).split()
@@ -57,7 +65,6 @@ def _document(record: TaggedRecord, order: DateOrder | None) -> Document:
         id=record.first("ID"),
         title=record.first("TI", "T1", "CT", "BT", "ST", "TT"),
         text="\n".join(part for part in abstracts if not _EBSCO_NOTICE.match(part)),
-        date=_date(record, order),
         source=one_line(next(sources, "")) or journal or record.first("PB"),
         url=links[0].rstrip(";") if links else "",
         authors=name_list(record.all("AU", "A1")),
@@ -75,15 +82,6 @@ def _document(record: TaggedRecord, order: DateOrder | None) -> Document:
 def _lines(record: TaggedRecord, tag: str) -> list[str]:
     """EndNote writes a tag once, and its further values on lines of their own."""
     return "\n".join(record.all(tag, joined_by="\n")).split("\n")
-
-
-def _date(record: TaggedRecord, order: DateOrder | None) -> Date | None:
-    year = year_in(record.first("PY", "Y1"))
-    for tag in ("DA", "Y1", "PY"):
-        written = with_year(record.first(tag), year)
-        if date := parse_date(written, order) or parse_citation_date(written):
-            return date
-    return None
 
 
 def _database(record: TaggedRecord) -> str:

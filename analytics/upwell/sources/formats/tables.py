@@ -1,5 +1,6 @@
 """What CSV files and spreadsheets share: a header somewhere near the top, and rows that may not fit it."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,16 @@ from upwell.sources.reading import Reading, Unreadable
 Cells = Sequence[str]
 ROWS_SEARCHED = 100
 _LONGEST_NAME = 100
+_SUM_LABEL = r"(?:grand |sub-?|overall )?totals?(?: général| general)?|totale|totaal|sum|summe|gesamt|count|average"
+_NUMBERS = r"[\d\s.,:%$€£()]*+"
+# Matched against a row's cells, joined by tabs.
+_NO_RECORD = re.compile(
+    rf"{_NUMBERS}(?:{_SUM_LABEL})(?: (?:rows|records|items|articles))?{_NUMBERS}(?:rows|records|items|articles)?\s*"
+    r"|\s*page \d+(?: of \d+)?\s*"
+    r"|\s*(?:exported|generated|downloaded|printed)(?::| on | at | by )[^\t]{0,80}\d\d[^\t]{0,40}\s*+"
+    r"|[\s:]*+[-=_]{3}[-=_+:\s]*",
+    re.IGNORECASE,
+)
 
 
 class Header(NamedTuple):
@@ -38,15 +49,29 @@ def rows_below(
     header: Header, rows: Iterable[tuple[int, Cells]], reading: Reading, unit: str
 ) -> Iterator[tuple[int, Row]]:
     check_named_columns(reading, find_columns(header.names, reading.options.named_columns), header.names)
-    names: list[str] = []
-    for name in map(str.strip, header.names):
-        names.append(f"{name} ({len(names) + 1})" if name in names else name)
+    names = _distinct(header.names)
+    spellings = _folded(header.names)
     for number, cells in rows:
-        if number <= header.number or cells == header.names or not any(map(str.strip, cells)):
+        if number <= header.number or not any(map(str.strip, cells)):
             continue
-        if any(map(str.strip, cells[len(names) :])):
+        # Tables that were joined repeat their header, not always in one order.
+        if cells[0].strip().casefold() in spellings and _folded(cells) == spellings:
+            names = _distinct(cells)
+        elif _NO_RECORD.fullmatch("\t".join(cells)):
+            reading.losses.skipped("row", "of totals, rules or page footers", f"{unit} {number}")
+        elif any(map(str.strip, cells[len(names) :])):
             reading.losses.skipped("row", "with more cells than the header", f"{unit} {number}")
         elif len(cells) == 1 < len(names):
             reading.losses.skipped("row", "with no separator", f"{unit} {number}")
         else:
             yield number, dict(zip(names, [*cells, *[""] * (len(names) - len(cells))], strict=False))
+
+
+def _folded(cells: Cells) -> set[str]:
+    return {cell.strip().casefold() for cell in cells}
+
+
+def _distinct(cells: Cells) -> list[str]:
+    names = list(map(str.strip, cells))
+    first_place = {name: place for place, name in reversed(list(enumerate(names, 1)))}
+    return [name if first_place[name] == place else f"{name} ({place})" for place, name in enumerate(names, 1)]
