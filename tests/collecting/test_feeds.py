@@ -16,6 +16,7 @@ from upwell.collecting.fetching import fetch
 from upwell.errors import LibraryError
 from upwell.library import Intake
 from upwell.settings import Settings
+from upwell.sources.formats.feeds import parse_feed
 from upwell.sources.network.failures import RequestFailed
 
 FEED = rss("Mumps at a club", "Rota changes")
@@ -221,3 +222,43 @@ def test_remove_takes_no_guess(library, server):
     library.set_starred([1])
     assert "deleted 1 document, and kept 1 starred" in run("remove", "1", "--delete-documents").err
     assert titles(library) == ["Mumps at a club", "Other item"]
+
+
+def test_a_token_in_the_path_is_exported_only_on_request(library, server, tmp_path):
+    token = "9f86d081884c7d659a2f"
+    server.routes[f"/{token}/feed"] = rss("Private item", name="")
+    said = [
+        run("add", server.url(f"/{token}/feed")),
+        run("sources", "--format", "json"),
+        run("docs", "--format", "csv"),
+    ]
+    exported = run("sources", "--format", "opml")
+    assert token not in repr((said, exported))
+    assert token in run("sources", "--format", "opml", "--whole-addresses").out
+
+    (tmp_path / "feeds.opml").write_text(exported.out)
+    assert "1 already there" in run("add", tmp_path / "feeds.opml").err
+    assert run("add", tmp_path / "feeds.opml", "--library", tmp_path / "other").code == 1
+
+
+def test_a_private_feed_loses_its_token_and_keeps_its_story_numbers(library, server):
+    server.routes["/"] = rss("12 cases", "13 cases, says hushhushhush", link="https://example.org/?sid={}")
+    run("add", server.url("/?token=hushhushhush"))
+    assert [(document.title, document.url) for document in stored(library)] == [
+        ("12 cases", "https://example.org/?sid=12"),
+        ("13 cases, says ***", "https://example.org/?sid=13"),
+    ]
+
+
+def test_dates_that_stay_ambiguous_are_reported(library, server):
+    server.routes["/"] = FEED.replace(b"Mon, 04 Mar 2024 09:00:00 GMT", b"03/04/2014")
+    said = run("add", server.url("/")).err
+    assert 'order of day and month in "03/04/2014"' in said
+    assert "--date-order" not in said
+
+
+@pytest.mark.parametrize(("fetched", "date"), [("2024-03-05", "2024-03-04"), ("2024-04-05", "2024-04-03")])
+def test_the_time_of_a_fetch_settles_day_and_month(fetched, date):
+    content = FEED.replace(b"Mon, 04 Mar 2024 09:00:00 GMT", b"03/04/2024")
+    feed = parse_feed(content, now=datetime.fromisoformat(f"{fetched}T12:00Z"))
+    assert [document.date.iso() for document in feed.documents] == [date, date]

@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime
 
 from upwell.collecting import wording
 from upwell.collecting.fetching import fetch, turn
-from upwell.collecting.health import name_of
+from upwell.collecting.health import name_of, url_of
 from upwell.collecting.importing import import_path
 from upwell.collecting.searches import first_day, new_bookmark
 from upwell.errors import FetchError, InputError, UsageError
@@ -16,10 +16,11 @@ from upwell.library import Library, Subscription, Tally
 from upwell.periods import resolve
 from upwell.progress import Progress, silent
 from upwell.settings import Settings
-from upwell.sources.network.addresses import feed_address, is_address, lacks_only_scheme, shown
+from upwell.sources.network.addresses import HIDDEN, feed_address, is_address, lacks_only_scheme, shown
 from upwell.sources.network.lists import ListedFeed, read_feed_list, starter_feeds
 from upwell.sources.options import ReadOptions
 from upwell.text.cleaning import one_line
+from upwell.text.plurals import counted
 
 _DEFAULT_BACKFILL = "1y"
 _FIRST_DAY_OF_PUBMED = date(1800, 1, 1)
@@ -46,7 +47,7 @@ def add(
 ) -> Added:
     """`target` is a path, "-" or an address. Raises an UpwellError if nothing can come of it."""
     if is_address(target):
-        subscription, is_new = library.subscribe("feed", feed_address(target), one_line(name), datetime.now(UTC))
+        subscription, is_new = _subscribe(library, target, one_line(name), _addresses_by_shown(library))
         return _first_fetch(library, subscription, is_new, name, settings, progress)
     if lacks_only_scheme(target) and not os.path.lexists(target):
         raise InputError(f"There is no such file; for a web address, write {shown('https://' + target)}.")
@@ -84,6 +85,19 @@ def add_search(
     return _first_fetch(library, subscription, is_new, name, settings, progress)
 
 
+def _addresses_by_shown(library: Library) -> dict[str, str]:
+    return {url_of(s): s.address for s in library.subscriptions() if s.kind == "feed"}
+
+
+def _subscribe(library: Library, typed: str, name: str, known: dict[str, str]) -> tuple[Subscription, bool]:
+    """An address as Upwell shows or exports it stands for the subscription that has its credentials."""
+    address = feed_address(typed)
+    address = known.get(address, address)
+    if HIDDEN in address:
+        raise InputError(f"{shown(typed)} has {HIDDEN} in place of a secret; add the feed by its whole address.")
+    return library.subscribe("feed", address, name, datetime.now(UTC))
+
+
 def _first_fetch(
     library: Library, subscription: Subscription, is_new: bool, name: str, settings: Settings, progress: Progress
 ) -> Added:
@@ -109,23 +123,22 @@ def _first_fetch(
 
 
 def _add_list(library: Library, feeds: Iterable[ListedFeed]) -> Added:
-    now = datetime.now(UTC)
+    known_addresses = _addresses_by_shown(library)
     were_new: list[bool] = []
     unusable: list[int] = []
     for position, (address, name) in enumerate(feeds, 1):
         try:
-            were_new.append(library.subscribe("feed", feed_address(address), name, now)[1])
+            were_new.append(_subscribe(library, address, name, known_addresses)[1])
         except InputError:
             unusable.append(position)
     # By position: a command in a newsboat line may hold a password.
-    skipped = f"Skipped what is not an http or https address: entry {', '.join(map(str, unusable[:10]))} of the list"
+    positions = ", ".join(map(str, unusable[:10]))
+    skipped = f"Skipped what is not a whole http or https address: entry {positions} of the list"
     skipped += f", and {len(unusable) - 10:,} more." if len(unusable) > 10 else "."
     if not were_new:
-        raise InputError("No entry of the list is an http or https address, and Upwell fetches nothing else.")
+        raise InputError("No entry of the list is a whole http or https address, and Upwell fetches nothing else.")
     known = were_new.count(False)
-    summary = f"Subscribed to {wording.counted(sum(were_new), 'feed')}" + (
-        f"; {known:,} already there." if known else "."
-    )
+    summary = f"Subscribed to {counted(sum(were_new), 'feed')}" + (f"; {known:,} already there." if known else ".")
     return Added(summary, warnings=(skipped,) if unusable else (), needs_fetch=any(were_new))
 
 

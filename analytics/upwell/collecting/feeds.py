@@ -48,9 +48,11 @@ def _store(round_: Round, subscription: Subscription, retrieved: Retrieved) -> O
     if retrieved.address != subscription.address:
         subscription = round_.library.move_subscription(subscription, retrieved.address)
     intake = round_.library.intake(datetime.now(UTC), subscription=subscription.number)
+    remark = ""
     if feed := retrieved.feed:
         subscription = replace(subscription, name=subscription.name or feed.title)
         round_.label(feed.documents, subscription, backlog=0 if subscription.last_success else len(feed.documents))
         intake.store(feed.documents)
+        remark = f"{feed.remark[0].upper()}{feed.remark[1:]}." if feed.remark and intake.tally.added else ""
     # The validators only now: saved before a kill, they would hide these items behind a 304.
-    return round_.succeeded(replace(subscription, bookmark=retrieved.validators), intake.tally)
+    return round_.succeeded(replace(subscription, bookmark=retrieved.validators), intake.tally, remark)

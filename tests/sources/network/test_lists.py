@@ -75,6 +75,11 @@ def test_the_starter_list_is_the_sample():
             "https://a.example/?q=flu&API_KEY=secret&auth_token=secret",
             "https://a.example/?q=flu&API_KEY=***&auth_token=***",
         ),
+        ("https://a.example/f/9f86d081884c7d659a2f/all.xml", "https://a.example/f/***/all.xml"),
+        ("https://a.example/123e4567-e89b-12d3-a456-426614174000.rss", "https://a.example/***.rss"),
+        ("https://a.example/?u=Zk3vQ-x9TbLm_w2RpHd7&q=flu", "https://a.example/?u=***&q=flu"),
+        ("https://a.example/covid-19-and-h5n1-updates-2024",) * 2,
+        ("https://pubmed.ncbi.nlm.nih.gov/rss/search/1Zk3vQx9TbLmw2RpHd7/",) * 2,
         ("https://a.example:8/@news?author=me&keyword=flu", "https://a.example:8/@news?author=me&keyword=flu"),
     ],
 )

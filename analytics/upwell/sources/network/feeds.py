@@ -1,15 +1,16 @@
 """Retrieving a feed, from its own address or from a page that advertises it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from urllib.parse import urljoin
 
 from lxml import etree
 
 from upwell.errors import InputError
 from upwell.sources.formats.feeds import Feed, parse_feed
-from upwell.sources.network.addresses import feed_address, shown, with_login_of
+from upwell.sources.network.addresses import feed_address, secret_remover, with_login_of
 from upwell.sources.network.failures import RequestFailed
 from upwell.sources.network.web import Answer, Web
 
@@ -34,19 +35,22 @@ def retrieve_feed(web: Web, address: str, validators: Mapping[str, str], discove
     if not answer.content.strip():
         raise RequestFailed("The server sent an empty answer; Upwell will try again.", passing=True)
     try:
-        feed = parse_feed(answer.content, shown(answer.url), answer.charset)
+        feed = parse_feed(answer.content, answer.url, answer.charset, datetime.now(UTC))
     except InputError as error:
         if discover and (candidates := _advertised(answer)):
             return _first_working(web, candidates)
         raise RequestFailed(str(error)) from None
-    if shown(address) != address:
-        feed = _without_secrets(feed)
+    if hide := secret_remover(address, answer.url):
+        feed = _without_secrets(feed, hide)
     return Retrieved(feed, answer.address, latest)
 
 
-def _without_secrets(feed: Feed) -> Feed:
-    """A private feed tends to repeat the user's token in its links."""
-    return replace(feed, documents=[replace(d, id=shown(d.id), url=shown(d.url)) for d in feed.documents])
+def _without_secrets(feed: Feed, hide: Callable[[str], str]) -> Feed:
+    """A private feed tends to repeat the user's token, in its links and in lines such as "unsubscribe here"."""
+    for document in feed.documents:
+        for name in ("id", "url", "title", "text", "source"):
+            setattr(document, name, hide(getattr(document, name)))
+    return replace(feed, title=hide(feed.title))
 
 
 def _first_working(web: Web, candidates: list[str]) -> Retrieved:

@@ -113,9 +113,10 @@ def fetch_command(wanted: tuple[str, ...], force: bool, quiet: bool, library: st
 
 
 @click.command("sources")
+@click.option("--whole-addresses", is_flag=True, help="In OPML, keep logins and tokens, for another reader of yours.")
 @library_option
 @output_options(top=0, formats=(*FORMATS, "opml"))
-def sources_command(library: str | None, output: Output) -> None:
+def sources_command(whole_addresses: bool, library: str | None, output: Output) -> None:
     """List the subscriptions and their health.
 
     \b
@@ -125,9 +126,11 @@ def sources_command(library: str | None, output: Output) -> None:
     """
     from upwell.collecting.health import source_health
 
+    if whole_addresses and output.format != "opml":
+        raise click.UsageError("--whole-addresses goes with --format opml.")
     with _open(library) as store:
         if output.format == "opml":
-            _print_opml(store)
+            _print_opml(store, whole_addresses)
             return
         sources = source_health(store)
     if output.format == "table":
@@ -150,7 +153,7 @@ def remove_command(wanted: tuple[str, ...], delete_documents: bool, library: str
       upwell remove https://feeds.bbci.co.uk/news/health/rss.xml
     """
     from upwell.collecting.health import find_subscription, name_of
-    from upwell.collecting.wording import counted
+    from upwell.text.plurals import counted
 
     with _open(library) as store:
         chosen = [find_subscription(store, each) for each in wanted]
@@ -225,15 +228,16 @@ def _print_for_people(sources: list["Health"], output: Output) -> None:
         say(_NO_SUBSCRIPTIONS)
 
 
-def _print_opml(store: "Library") -> None:
+def _print_opml(store: "Library", whole_addresses: bool) -> None:
     from upwell.collecting.health import name_of, url_of
     from upwell.sources.network.lists import ListedFeed, to_opml
 
     subscriptions = store.subscriptions()
     feeds = [s for s in subscriptions if s.kind == "feed"]
-    click.echo(to_opml(ListedFeed(url_of(feed), name_of(feed)) for feed in feeds), nl=False)
+    listed = [ListedFeed(feed.address if whole_addresses else url_of(feed), name_of(feed)) for feed in feeds]
+    click.echo(to_opml(listed), nl=False)
     if len(feeds) < len(subscriptions):
         say("PubMed searches are left out, as OPML has no place for them; `upwell sources` lists them.")
-    for feed in feeds:
-        if url_of(feed) != feed.address:
-            say(f"{name_of(feed)} is listed without its credentials; add them again where you import the list.")
+    for feed, (address, name) in zip(feeds, listed, strict=True):
+        if address != feed.address:
+            say(f"{name} is listed without its credentials; add them again, or export with --whole-addresses.")
