@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from commandline import rows, run
 from upwell.document import Document
 from upwell.errors import LibraryError
 from upwell.library import Library, schema
@@ -100,3 +101,16 @@ def test_a_lock_has_one_holder(library):
 def test_importing_it_is_light():
     code = "import sys, upwell.library, upwell.settings; print({'numpy', 'httpx2', 'lxml'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_among_other_files_the_library_gets_a_folder_of_its_own(tmp_path):
+    folder = tmp_path / "project"
+    (folder / "index").mkdir(parents=True)
+    (folder / "index/state").write_text("Mine")
+    (folder / "a.csv").write_text("title,date\nMumps,2024-03-05\n")
+    for _ in range(2):
+        assert run("add", folder / "a.csv", "--library", folder).code == 0
+    assert [row["title"] for row in rows("docs", "--library", folder)] == ["Mumps"]
+    assert sorted(path.name for path in folder.iterdir()) == ["a.csv", "index", "upwell-library"]
+    assert (folder / "index/state").read_text() == "Mine"
+    assert not (folder / "upwell-library").stat().st_mode & 0o077

@@ -4,24 +4,23 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from upwell.errors import LibraryError
 from upwell.library import schema
+from upwell.library.folder import PERMISSIONS, create_privately
 
-FILE_NAME = "library.sqlite"
 _PATIENCE_SECONDS = 60.0
 _BUSY = "is kept busy by another program; try again when that has finished"
 _NO_ROOM = "free some disk space and try again; all that was saved before is safe"
-_PERMISSIONS = "check its permissions and the free disk space, or choose another folder with --library"
 _EXPLANATIONS = {
     sqlite3.SQLITE_BUSY: _BUSY,
     sqlite3.SQLITE_PROTOCOL: _BUSY,
     sqlite3.SQLITE_FULL: f"cannot grow because the disk is full: {_NO_ROOM}",
     sqlite3.SQLITE_IOERR: f"could not be written or read, perhaps because the disk or your quota is full: {_NO_ROOM}",
-    sqlite3.SQLITE_READONLY: f"cannot be written: {_PERMISSIONS}",
-    sqlite3.SQLITE_CANTOPEN: f"cannot be opened: {_PERMISSIONS}",
+    sqlite3.SQLITE_READONLY: f"cannot be written: {PERMISSIONS}",
+    sqlite3.SQLITE_CANTOPEN: f"cannot be opened: {PERMISSIONS}",
     sqlite3.SQLITE_NOTADB: "is not an Upwell library; move it away, or choose another folder with --library",
     sqlite3.SQLITE_CORRUPT: "is damaged; restore a backup, or see Recovery in docs/library.md",
 }
@@ -37,7 +36,7 @@ class Database:
     def __init__(self, folder: Path | None) -> None:
         """Without a folder, everything is held in memory."""
         self._folder = folder
-        self._name = str(_create_privately(folder)) if folder else ":memory:"
+        self._name = str(create_privately(folder)) if folder else ":memory:"
         self._write_lock = threading.RLock()
         self._read_lock = threading.RLock() if folder else self._write_lock
         self._outside_revision = 0
@@ -85,7 +84,7 @@ class Database:
     @contextmanager
     def exclusive(self, job: str) -> Iterator[bool]:
         """Whether the lock on `job` was free, and is now ours. It ends with the process, even a killed one."""
-        name = str(_create_privately(self._folder, f"{job}.lock")) if self._folder else ":memory:"
+        name = str(create_privately(self._folder, f"{job}.lock")) if self._folder else ":memory:"
         with ExitStack() as stack:
             with self._explained():
                 lock = sqlite3.connect(name, timeout=0.1, isolation_level=None)
@@ -135,18 +134,3 @@ def _try(connection: sqlite3.Connection, statement: str) -> bool:
             raise
         return False
     return True
-
-
-def _create_privately(folder: Path, name: str = FILE_NAME) -> Path:
-    path = folder.absolute() / name
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if not any(folder.iterdir()):
-            with suppress(PermissionError):
-                folder.chmod(0o700)
-        # An existing file is never opened here: closing it would drop the locks that SQLite holds on it.
-        with suppress(FileExistsError):
-            path.touch(mode=0o600, exist_ok=False)
-    except OSError as error:
-        raise LibraryError(f"Cannot keep a library in {folder} ({error.strerror}): {_PERMISSIONS}.") from error
-    return path

@@ -8,6 +8,7 @@ from typing import Self
 
 from upwell.library.database import Database
 from upwell.library.documents import Documents
+from upwell.library.folder import own_folder
 from upwell.library.intake import Intake
 from upwell.library.marks import Marks
 from upwell.library.preferences import Preferences
@@ -26,8 +27,8 @@ class Library(Documents, Marks, Preferences, Subscriptions):
 
     @classmethod
     def open(cls, folder: Path) -> Self:
-        """A missing library is created, private to the user."""
-        return cls(folder)
+        """A missing library is created, private to the user. Among other files, it gets a folder of its own."""
+        return cls(own_folder(folder))
 
     @classmethod
     def in_memory(cls, numbers: Iterable[int] = ()) -> Self:
