@@ -12,6 +12,7 @@ GROUPINGS = ("cluster", "correlation")
 RELATIONS = ("time", "documents")
 AGGREGATES = ("mean", "scaled-mean", "median", "scaled-median")
 SENSITIVITIES = ("low", "normal", "high")
+LONGEST_WINDOW = 100_000
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,8 @@ class Scoring:
 
     def __post_init__(self) -> None:
         require_choice("statistic", self.statistic, STATISTICS)
-        if self.window is not None and self.window < 1:
-            raise UsageError("The window must be at least 1 bin.")
+        if self.window is not None and not 1 <= self.window <= LONGEST_WINDOW:
+            raise UsageError(f"The window must be from 1 to {LONGEST_WINDOW:,} bins.")
         if self.bin is not None:
             Span.parse(self.bin)
 

@@ -1,11 +1,11 @@
 """One call from files to each table that the commands print, as a list of dicts with the same keys.
 
 The first argument is a path, several paths, a `Corpus` (to ask several questions of one index), or None for the
-user's library. Keyword arguments that are not listed are the fields of `Filters`, such as `since` and `query`.
+user's library. Keyword arguments that are not listed are filters, such as `since`, `source` and `query`.
 """
 
 from collections.abc import Iterable
-from dataclasses import replace
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,7 @@ from upwell.sources.exchange import to_row
 
 Files = str | Path | Iterable[str | Path] | Corpus | None
 Rows = list[dict[str, Any]]
+_PLURALS = {"source": "sources", "level": "levels"}
 
 
 def _select(files: Files, filters: dict[str, Any]) -> Selection:
@@ -34,8 +35,13 @@ def _select(files: Files, filters: dict[str, Any]) -> Selection:
         corpus = files
     else:
         corpus = Corpus.from_files([files] if isinstance(files, str | Path) else files)
-    lists = {name: (value,) for name in ("sources", "levels", "mesh") if isinstance(value := filters.get(name), str)}
-    return corpus.select(replace(Filters(**filters), **lists))  # type: ignore[arg-type]
+    fields = {_PLURALS.get(name, name): value for name, value in filters.items()}
+    for name, value in fields.items():
+        if name in ("sources", "levels", "mesh"):
+            fields[name] = (value,) if isinstance(value, str) else tuple(value)
+        elif type(value) is date:
+            fields[name] = value.isoformat()
+    return corpus.select(Filters(**fields))
 
 
 def docs(files: Files = None, **filters: Any) -> Rows:
@@ -118,5 +124,7 @@ def bridge(
     return bridge_rows(find_bridge(_select(a, {}), _select(c, {}), open_background(background), criteria), top)
 
 
-def classify(files: Files = None, *, method: str = "model", **filters: Any) -> Rows:
-    return list(classification_rows(_select(files, filters | {"keep_duplicates": True}).documents(), method))
+def classify(files: Files = None, *, method: str = "model", first_terms: int = 0, **filters: Any) -> Rows:
+    return list(
+        classification_rows(_select(files, filters | {"keep_duplicates": True}).documents(), method, first_terms)
+    )

@@ -30,6 +30,8 @@ def distinct(*documents):
         (dated(HEADLINE + " http://a.example/1"), dated(f"RT @wire: {HEADLINE} http://b.example/2", 1)),
         (dated(HEADLINE), dated(f"BREAKING: {HEADLINE.upper()}")),
         (dated(HEADLINE), dated(f"{HEADLINE} - Gazette")),
+        (dated(f"{HEADLINE} | Herald", source="herald"), dated(f"{HEADLINE} - Gazette")),
+        (dated(f"{HEADLINE} after a main breaks"), dated(f"RT @wire: {HEADLINE} aft…")),
         (dated("Cholera in Port Vell", text=WIRE), dated("Boil water, city told", 1, WIRE + " (Wire)", "paper")),
         (
             dated("Cholera in Port Vell", text=WIRE),
@@ -54,6 +56,8 @@ def test_copies(first, second):
         (dated(HEADLINE), dated(f"No new {HEADLINE}")),
         (dated(f"12 {HEADLINE}"), dated(f"19 {HEADLINE}", 1)),
         (dated(HEADLINE), dated(HEADLINE, 9)),
+        (dated(HEADLINE), dated(f"{HEADLINE} and Orn")),
+        (dated(f"{HEADLINE} - Varn"), dated(f"{HEADLINE} - Ostrel")),
         (
             dated("Cholera in Port Vell", text=WIRE),
             dated("Cholera in Port Vell", 1, "The outbreak has reached the hills." + ADVICE),

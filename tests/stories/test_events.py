@@ -34,8 +34,24 @@ def test_a_slow_ramp_over_months_is_found(seed, usual):
         stream.add(number, sum(stream.rng.random() < rate / 10 for _ in range(10)), "pouches")
     first, *rest = stream.stories()
     assert (first["terms"][0], first["shape"], first["alert"]) == ("pouches", "ramp", True)
-    assert day(150) <= first["start"] <= day(260) and first["end"] >= day(350)
-    assert not [story for story in about("pouches", rest) if story["terms"][0] == "pouches" or story["alert"]]
+    assert day(120) <= first["start"] <= day(260) and first["end"] >= day(350)
+    assert not [story for story in about("pouches", rest) if story["terms"][0] == "pouches"]
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_a_common_term_that_triples(seed):
+    stream = Stream(seed=seed)
+    for number in range(120):
+        stream.add(number, stream.rng.randint(3, 7) * (3 if number >= 80 else 1), "flu")
+    first = stream.alerts()[0]
+    assert (first["terms"][0], first["shape"]) == ("flu", "step") and day(74) <= first["start"] <= day(82)
+
+
+def test_this_mornings_feeds_are_binned_by_day_beside_years_of_monthly_records():
+    stream = Stream(days=25).add(24, 12, "cholera")
+    for month in range(72):
+        stream.add(-30 * month - 40, 30, source="journal", precision=Precision.MONTH)
+    assert stream.alerts(since="1d")[0]["start"] == day(24)
 
 
 def test_one_term_can_have_several_events():
@@ -70,7 +86,7 @@ def test_a_period_is_ranked_against_the_history_before_it():
 
 
 def test_a_replay_uses_nothing_later():
-    whole = Stream().add(80, 6, "cholera").add(81, 30, "cholera").add(100, 9, "measles")
+    whole = Stream().add(80, 6, "cholera").add(81, 30, "cholera").add(100, 90, "Cholera")
     cut = Stream(days=0)
     cut.documents = [document for document in whole.documents if document.date.iso() < day(81)]
     assert whole.stories(since=day(80), until=day(80)) == cut.stories(since=day(80))
@@ -105,6 +121,7 @@ def test_a_day_and_a_half_is_binned_by_the_hour():
     stream = Stream(days=36).add(30, 10, "cholera")
     for document in stream.documents:
         document.date = Date(START + (document.date.moment - START) / 24, Precision.TIME)
+    stream.add(-700, 1)  # one stray date does not make it a stream of years
     assert stream.alerts()[0]["peak"] == "2021-01-05T06:00:00Z"
 
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from streams import SOURCES, START, Stream, about, day
+from streams import SOURCES, START, Stream, about, dated, day
 from upwell.document import Date, Precision
 
 ONE_OR_SEVERAL = pytest.mark.parametrize("sources", [SOURCES[:1], SOURCES[:2], SOURCES])
@@ -58,6 +58,39 @@ def test_a_new_standing_sentence_in_the_text(sources):
         notice = "Our journalism depends on donations from loyal readers like you. " * is_new
         document.text = f"{' '.join(stream.words(12))}. {notice}{' '.join(stream.words(12)).capitalize()}."
     assert not about("donations", stream.stories())
+
+
+@ONE_OR_SEVERAL
+@pytest.mark.parametrize("form", ["WATCH: {}", "#BugleNews {}", "{} Subscribe to our newsletter"])
+def test_a_new_label_on_every_title(sources, form):
+    stream = Stream(sources=sources)
+    for document in stream.documents:
+        if document.source == sources[0] and document.date.iso() >= day(80):
+            document.title = form.format(document.title)
+    assert not [story for word in ("WATCH", "BugleNews", "Subscribe") for story in about(word, stream.alerts())]
+
+
+def test_a_new_reporters_byline():
+    stream = Stream(sources=["wire"])
+    for document in stream.documents[::10]:
+        if document.date.iso() >= day(80):
+            document.text = f"{' '.join(stream.words(20))}. Reporting by Quillfeather; editing by Marshwort"
+    assert not about("Quillfeather", stream.alerts())
+
+
+@pytest.mark.parametrize("text", ["", "The ministry has reported cases of cholera in Varn. {}"])
+def test_bulletins_that_repeat_their_title_are_no_boilerplate(text):
+    stream = Stream(days=1500, daily=3 / 7, sources=["bulletins"])
+    for number in range(1000, 1060, 4):
+        stream.documents.append(dated("Cholera - Varn", number, text.format(" ".join(stream.words(40))), "bulletins"))
+    assert about("Varn", stream.alerts()[:1])
+
+
+def test_a_second_search_of_the_same_journals():
+    stream = Stream()
+    for number in range(90, 120):
+        stream.add(number, 15, "melanoma", subscription="second search")
+    assert not about("melanoma", stream.stories())
 
 
 def test_a_new_credit():

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from upwell.arrays import Keys
 from upwell.corpus.selection import Selection
 from upwell.errors import TooLittleDataError
 from upwell.index.timeline import Timeline, finest_width
@@ -33,8 +34,13 @@ class Search:
 def search(selection: Selection, scoring: Scoring, progress: Progress, *, backwards: bool = False) -> Search:
     """Windows of every length are tried, so the bins are as fine as the dates allow unless the user sets them."""
 
+    def spell(keys: Keys) -> list[str]:
+        return [term.text for term in selection.name(keys)]
+
     def run() -> Search:
-        timeline = selection.timeline(scoring.width or finest_width(selection.index, selection.history))
+        timeline = selection.timeline(
+            scoring.width or finest_width(selection.index, selection.history, selection.chosen)
+        )
         if len(timeline) < _FEWEST_BINS or timeline.volume.sum() < _FEWEST_DOCUMENTS:
             raise TooLittleDataError(
                 f"Too little history: {timeline.volume.sum():,} dated documents in {len(timeline)} "
@@ -46,9 +52,8 @@ def search(selection: Selection, scoring: Scoring, progress: Progress, *, backwa
             exposure = Exposure(selection.index, _reversed(timeline), 0, scoring.window)
         else:
             exposure = Exposure(selection.index, timeline, first_bin, scoring.window)
-        return Search(
-            timeline, first_bin, exposure, detect(selection.index, exposure, selection.corpus.fetch, progress)
-        )
+        found = detect(selection.index, exposure, selection.corpus.fetch, spell, progress)
+        return Search(timeline, first_bin, exposure, found)
 
     return selection.remembered(("bursts", scoring.bin, scoring.window, backwards), run)
 

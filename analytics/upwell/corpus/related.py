@@ -72,6 +72,8 @@ def related_terms(
 ) -> list[Related]:
     """By "time" or by "documents", within the period selected. The second needs no dates."""
     require_choice("way to relate terms", by, RELATIONS)
+    if not len(selection.rows_of([term], selection.chosen)):
+        raise TooLittleDataError(f"No document of that period has {term.text!r}; look further back.")
     if by == "time":
         return related_in_time(selection, term, selection.timeline(scoring.width, history=False), top, progress)
     is_dated = (selection.chosen & selection.index.dated).any()

@@ -11,13 +11,13 @@ import numpy as np
 
 from upwell.arrays import Flags, Ints, Keys, distinct
 from upwell.corpus import searching
-from upwell.document import Document, Precision
+from upwell.document import Date, Document, Precision
 from upwell.errors import TooLittleDataError, UsageError
 from upwell.filters import Filters
 from upwell.index.matching import word_variants
 from upwell.index.naming import written_forms
 from upwell.index.timeline import Timeline, build_timeline, moment
-from upwell.periods import DAY, Span, resolve, zone_named
+from upwell.periods import Span, resolve, zone_named
 from upwell.text.query import Words
 from upwell.text.terms import keys_of
 
@@ -66,9 +66,8 @@ class Selection:
         times = np.where(self.index.dated, self.index.column("time"), np.iinfo(np.int64).min)
         if not self.index.dated.any():
             return now
-        if self.index.column("precision")[times.argmax()] == Precision.TIME:
-            return moment(times.max() + 1)
-        return moment(times.max() + DAY).replace(tzinfo=self.zone)
+        last = Date(moment(times.max()), Precision(self.index.column("precision")[times.argmax()]))
+        return resolve(last.iso(), now, self.zone, is_last=True)
 
     def _conditions(self, within: Flags | None) -> Iterator[Flags]:
         if within is not None:
@@ -143,7 +142,9 @@ class Selection:
         wanted: list[int] = np.asarray(keys, np.uint64).tolist()
         names = self._names if len(self._names) < _MOST_NAMES else {}
         if new := [key for key in wanted if key not in names]:
-            forms = written_forms(self.index, np.array(new, np.uint64), self.history, self.corpus.fetch)
+            is_replay = self.until is not None
+            fetch = self.corpus.fetch
+            forms = written_forms(self.index, np.array(new, np.uint64), self.history, fetch, only_chosen=is_replay)
             names.update(zip(new, forms, strict=True))
         self._names = names
         return [Term(key, names[key]) for key in wanted]

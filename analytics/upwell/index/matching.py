@@ -1,6 +1,7 @@
 """Finding the rows that hold some words."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from upwell.index.core import Fetch, Index
 from upwell.text.finding import occurrences
 from upwell.text.query import Words
 from upwell.text.terms import field_keys, find_terms, key_of, keys_of, lengths_of
-from upwell.text.tokens import Section, tokenise
+from upwell.text.tokens import Section, Tokens, tokenise
 from upwell.text.words import could_be_acronym, search_form
 
 _LAST_CHARACTER = "\U0010ffff"
@@ -26,11 +27,22 @@ def rows_with(index: Index, words: Words, fetch: Fetch) -> Flags | None:
     is_one_word = np.count_nonzero(tokens.hashes) == 1
     if is_one_word:
         keys = word_variants(index, words)
-        return _holding_any(index, keys, sections) if len(keys) or words.is_prefix else None
+        found = _holding_any(index, keys, sections)
+        if words.text.isupper() and not found.any():  # DRUGS was no acronym after all
+            found = _holding_any(index, word_variants(index, replace(words, text=words.text.lower())), sections)
+        return found if len(keys) or words.is_prefix else None
+    found = _with_phrase(index, words, tokens, sections, fetch)
+    if found is None:
+        return None
+    # "covid 19" and "sars-cov" are each written as one word too.
+    joined = replace(words, text="".join(words.text.split()).replace("-", ""))
+    return found | _holding_any(index, word_variants(index, joined), sections) if joined.text.isalnum() else found
+
+
+def _with_phrase(index: Index, words: Words, tokens: Tokens, sections: int, fetch: Fetch) -> Flags | None:
     if not words.is_prefix and (key := key_of(words.text)):
         variants = {key, key_of(words.text.upper()) or key} if words.text.islower() else {key}
         return _holding_any(index, np.array(list(variants), np.uint64), sections)
-
     keys, positions = find_terms(tokens)
     is_word = lengths_of(keys) <= 1
     if words.is_prefix and len(positions):

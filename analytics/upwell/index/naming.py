@@ -18,17 +18,21 @@ _ROWS_A_FETCH = 20_000
 _LOWER_CASE_SHARE = 0.2
 
 
-def written_forms(index: Index, keys: Keys, chosen: Flags, fetch: Fetch) -> list[str]:
-    """Words come from the segments' spelling counts; phrases from a few of the chosen documents that hold them."""
+def written_forms(index: Index, keys: Keys, chosen: Flags, fetch: Fetch, *, only_chosen: bool = False) -> list[str]:
+    """Phrases come from a few of the chosen documents that hold them.
+
+    Words come from the segments' spelling counts, which are instant but cover other documents too, unless `only_chosen`.
+    """
     counts: defaultdict[int, Counter[str]] = defaultdict(Counter)
-    words = distinct(keys[lengths_of(keys) <= 1])
+    is_sampled = (lengths_of(keys) > 1) | only_chosen
+    words = distinct(keys[~is_sampled])
     consulted = np.zeros(len(words), int)
     for segment, _ in reversed(index.segments_with(chosen)):
         open_words = np.flatnonzero(consulted < _SEGMENTS_A_WORD)
         consulted[open_words] += locate(segment.arrays["spelling_keys"], words[open_words])[1]
         for key, form, count in segment.spellings.of(words[open_words]):
             counts[key][form] += count
-    phrases = distinct(keys[lengths_of(keys) > 1])
+    phrases = distinct(keys[is_sampled])
     _count_phrases(sampled(index.lookup(phrases, chosen), _DOCUMENTS_A_PHRASE), index.column("number"), fetch, counts)
     return [_commonest(counts[key]) for key in keys.tolist()]
 

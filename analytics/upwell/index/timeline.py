@@ -18,7 +18,7 @@ _MONDAY = -3 * DAY
 _PRECISION_SECONDS = np.array([0, DAY, Span(1, "mo").seconds, Span(1, "y").seconds])
 _ENOUGH_BINS, _TOO_MANY_BINS, _ENOUGH_DOCUMENTS_A_BIN = 14, 400, 10
 _PLACEABLE_SHARE = 0.6
-_FEWEST_DAYS = 5
+_FEWEST_DAYS, _STRAY_SHARE = 5, 0.02
 
 
 def local_times(index: Index, rows: Ints, zone: tzinfo) -> Ints:
@@ -128,14 +128,15 @@ def usable_widths(vagueness: Ints) -> list[Span]:
     return [width for width in WIDTHS if np.mean(vagueness <= width.seconds) >= _PLACEABLE_SHARE]
 
 
-def finest_width(index: Index, chosen: Flags) -> Span | None:
-    """Days, or whatever coarser width the dates need; None where those give too few bins, and the choice is open."""
-    rows = np.flatnonzero(chosen & index.dated)
+def finest_width(index: Index, history: Flags, period: Flags) -> Span | None:
+    """Days, or whatever coarser width the period's dates need. None if days would be too few, and the choice is open."""
+    rows = np.flatnonzero(history & index.dated)
     if not len(rows):
         return None
-    width = next((w for w in usable_widths(_PRECISION_SECONDS[index.column("precision")[rows]]) if w.unit != "h"), None)
-    days = index.column("time")[rows] // DAY
-    return None if width == Span(1, "d") and days.max() - days.min() < _FEWEST_DAYS else width
+    recent = rows[period[rows]] if period[rows].any() else rows
+    width = next(w for w in usable_widths(_PRECISION_SECONDS[index.column("precision")[recent]]) if w.unit != "h")
+    first, last = np.quantile(index.column("time")[rows] // DAY, [_STRAY_SHARE, 1 - _STRAY_SHARE])
+    return None if width == Span(1, "d") and last - first < _FEWEST_DAYS else width
 
 
 def choose_width(times: Ints, vagueness: Ints) -> Span:
@@ -154,4 +155,4 @@ def choose_width(times: Ints, vagueness: Ints) -> Span:
             return width
     if long_enough:
         return long_enough[-1][0]
-    return max(reversed(choices), key=lambda choice: choice[1])[0] if choices else WIDTHS[-1]
+    return max(choices, key=lambda choice: (choice[1], choice[0].unit != "h"))[0]

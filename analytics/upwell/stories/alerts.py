@@ -22,7 +22,6 @@ SENSITIVITY = {"low": Sensitivity(1000, 1), "normal": Sensitivity(60, 2.5), "hig
 _TESTS_A_DOCUMENT = 3
 _FEWEST_DOCUMENTS_A_DAY = 10
 _TRAILING_DAYS, _DAYS_SAVED = 28, 14
-_LONE_WORD_MARGIN = 1.5  # a familiar word that brings no other with it often joins unrelated documents
 
 
 def _bins_a_day(timeline: Timeline) -> float:
@@ -45,8 +44,6 @@ def thresholds(timeline: Timeline, sensitivity: Sensitivity) -> Floats:
 def strength(event: Event, bursts: Bursts, backlog: Flags) -> float:
     """The evidence to hold against the threshold. A subscription's first backlog is old news, and adds none."""
     evidence = float(bursts.evidence[event.members].max())
-    if len(event.members) == 1 and bursts.baseline_count[event.members[0]]:
-        evidence -= _LONE_WORD_MARGIN
     return evidence * (1 - np.count_nonzero(backlog[event.rows]) / len(event.rows))
 
 

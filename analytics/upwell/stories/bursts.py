@@ -15,6 +15,8 @@ from upwell.stories.screening import FLOOR, LEAST_RATIO, Windows, dispersion, sc
 from upwell.text.terms import lengths_of
 
 _GREATEST_ODDS = 1e6
+_LEAST_TRUST = 0.2
+_CONVINCING = 16
 _THEME_EVIDENCE = 60
 _LITTLE_PAST = 0.8  # a source with this much of its output inside the window neither confirms nor dilutes it
 _OCCURRENCES_AT_ONCE = 1_000_000
@@ -111,7 +113,10 @@ def _weigh(windows: Windows, postings: Postings, exposure: Exposure) -> Bursts:
     slowness = np.maximum(windows.length / exposure.sudden_length, 1)
     # The first document only places the window, so it is no evidence.
     evidence = (
-        evidence * (credit - 1 / count) / dispersion(windows.clumping, predicted, slowness) * (odds >= LEAST_RATIO)
+        evidence
+        * (credit - 1 / count)
+        / dispersion(windows.clumping, windows.drift, predicted, slowness)
+        * (odds >= LEAST_RATIO)
     )
     return Bursts(
         postings.keys[windows.term],
@@ -130,8 +135,9 @@ def _weigh(windows: Windows, postings: Postings, exposure: Exposure) -> Bursts:
 def _corroboration(owner: Ints, rows: Ints, windows: Windows, exposure: Exposure) -> tuple[Floats, Floats, Ints]:
     """The share of each burst's documents that count; the share that its main source has; and one of those.
 
-    That source counts in full up to as many documents as all others together. Its k further ones count as 1 + ½ ln k,
-    or more as it nears being the whole stream, so a library of one source works and adding a feed changes little.
+    That source counts in full up to as many documents as all others together. Its k further ones count as 1 + ½ ln k
+    if it is flooding. Otherwise they count a fifth each, and more as it nears being the whole stream, so a library of
+    one source works and adding a feed changes little.
     """
     if not len(owner):
         return np.zeros(0), np.zeros(0), rows
@@ -144,10 +150,8 @@ def _corroboration(owner: Ints, rows: Ints, windows: Windows, exposure: Exposure
     calm = np.add.reduceat(exposure.flood_weight[rows[order]], firsts)[main] / own
 
     example = rows[order[firsts[main]]]
-    strata, before = exposure.stratum_of[example], exposure.stratum_before
-    start, since = windows.start, exposure.recent_starts(1)[windows.start]
-    usual_share = (before[strata, start] - before[strata, since]) / (exposure.before[start] - exposure.before[since])
-    trust = (usual_share * exposure.stands_alone[strata]) ** 2
+    share = exposure.recent_share(exposure.source_of[example], windows.start)
+    trust = _LEAST_TRUST + (1 - _LEAST_TRUST) * share**2
     alone = np.maximum(2 * own - count, 0)
     damped = np.minimum(1 + 0.5 * np.log(np.maximum(alone, 1)), alone)
     return (count - alone + damped + trust * calm * (alone - damped)) / count, own / count, example
@@ -157,7 +161,7 @@ def _strongest_apart(terms: Ints, bursts: Bursts, exposure: Exposure) -> Ints:
     """Of each term's windows: the best, then the best that overlaps none taken, and so on."""
     # A long window wins only where the short ones within it are weak, or it would swallow separate events.
     slowness = np.maximum(bursts.length / exposure.sudden_length, 1) ** 1.5
-    score = np.minimum(bursts.evidence, 2 * FLOOR) + bursts.evidence / bursts.length**0.1 / slowness
+    score = np.minimum(bursts.evidence, _CONVINCING) + bursts.evidence / bursts.length**0.1 / slowness
     return _apart(terms, bursts, score)
 
 

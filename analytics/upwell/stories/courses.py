@@ -15,6 +15,7 @@ from upwell.stories.shapes import follow
 from upwell.text.tokens import Section
 
 _EVENTS_AT_ONCE = 100
+_FIRM_EVIDENCE = 10
 _JUMP = 4  # times the recent rate: a new event even within a long rise
 _FOLLOW_UP_SCORE, _FOLLOW_UP_BINS = 0.3, 7
 
@@ -68,7 +69,9 @@ def _followed(event: Event, alert: bool, history: Ints, exposure: Exposure, burs
     )
     # A term never seen before is given half a document in its baseline.
     rate = bursts.expected[lead] / volume[start:end].sum() or 0.5 / exposure.baseline_documents(start)
-    extent = follow(counts[known:], volume[known:], start - known, end - known, rate, exposure.lasting_bins)
+    # Weak evidence may be a lull in the baseline, and would be followed to the end of the stream.
+    seen = slice(known, None if bursts.evidence[lead] >= _FIRM_EVIDENCE else 3 * end - 2 * start)
+    extent = follow(counts[seen], volume[seen], start - known, end - known, rate, exposure.lasting_bins)
     first, after, bins = extent.start + known, extent.end + known, timeline.bin_of[history]
     extended = history[(bins >= first) & (bins < after)]
     wake = history[(bins >= first) & (bins < after + _FOLLOW_UP_BINS)]

@@ -1,18 +1,16 @@
 """From an index to scored bursts, as numbers. Naming and describing them is left to the caller."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from upwell.arrays import Flags, Floats, Keys
+from upwell.arrays import Floats, Keys
 from upwell.index.core import Fetch, Index
-from upwell.index.naming import sampled, written_forms
 from upwell.index.postings import Postings, concatenate
 from upwell.progress import Progress
-from upwell.stories.boilerplate import fixed_wording
+from upwell.stories.boilerplate import Spell, is_boilerplate
 from upwell.stories.bursts import Bursts, find_bursts
 from upwell.stories.exposure import Exposure
 from upwell.stories.ranking import Event, burst_scores, ranked_events
@@ -23,7 +21,6 @@ from upwell.workers import map_in_threads
 
 _PERIOD_SHARE_FOR_LOOKUP = 0.05
 _KEYS_A_LOOKUP = 20_000
-_HOUSE_SHARE, _HOUSE_PREVALENCE, _HOUSE_SAMPLE = 0.8, 0.15, 12
 
 
 @dataclass(frozen=True)
@@ -37,17 +34,17 @@ class Found:
         return ranked_events(self.bursts, self.documents, self.scores, self.themes, exposure)
 
 
-def detect(index: Index, exposure: Exposure, fetch: Fetch, progress: Progress) -> Found:
+def detect(index: Index, exposure: Exposure, fetch: Fetch, spell: Spell, progress: Progress) -> Found:
     parts = list(_bursts_by_block(index, exposure, progress)) or [find_bursts(concatenate([]), exposure)]
     bursts = Bursts.stack([part[0] for part in parts])
     documents, themes = concatenate([part[1] for part in parts]), concatenate([part[2] for part in parts])
-    news = np.flatnonzero(~_is_boilerplate(bursts, documents, index, exposure, fetch))
+    news = np.flatnonzero(~is_boilerplate(bursts, documents, index, exposure, fetch, spell))
     bursts, documents = bursts.take(news), documents.take(news)
 
     is_word = lengths_of(bursts.keys) == 1
     words, word_of = np.unique(bursts.keys[is_word], return_inverse=True)
     is_name = np.zeros(len(bursts), bool)
-    is_name[is_word] = np.array([w != w.lower() for w in written_forms(index, words, exposure.needed, fetch)])[word_of]
+    is_name[is_word] = np.array([w != w.lower() for w in spell(words)])[word_of]
     return Found(bursts, documents, burst_scores(bursts, documents, is_name, exposure), themes)
 
 
@@ -68,19 +65,3 @@ def _bursts_by_block(
     for done, found in enumerate(map_in_threads(look_up, blocks)):
         progress("Counting terms", done, len(blocks))
         yield found
-
-
-def _is_boilerplate(bursts: Bursts, documents: Postings, index: Index, exposure: Exposure, fetch: Fetch) -> Flags:
-    """Only a term in much of one source's output, and in few others', is worth reading the documents for."""
-    strata = exposure.stratum_of[bursts.main_source_row]
-    output = exposure.stratum_before[strata, bursts.end] - exposure.stratum_before[strata, bursts.start]
-    suspects = np.flatnonzero((bursts.main_source_share >= _HOUSE_SHARE) & (bursts.count >= _HOUSE_PREVALENCE * output))
-    sample = sampled(documents.take(suspects), _HOUSE_SAMPLE)
-    by_documents: defaultdict[tuple[int, ...], list[int]] = defaultdict(list)
-    for number, burst in enumerate(suspects.tolist()):
-        by_documents[tuple(index.column("number")[sample.rows_of(number)].tolist())].append(burst)
-    is_fixed = np.zeros(len(bursts), bool)
-    for numbers, own in by_documents.items():
-        fixed = fixed_wording(list(fetch(numbers).values()), bursts.keys[own])
-        is_fixed[own] = [key in fixed for key in bursts.keys[own].tolist()]
-    return is_fixed

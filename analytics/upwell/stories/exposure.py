@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from upwell.arrays import Flags, Floats, Ints, run_starts
+from upwell.arrays import Floats, Ints, run_starts
 from upwell.index.core import Index
 from upwell.index.timeline import Timeline
 
@@ -97,12 +97,16 @@ class Exposure:
 
     @cached_property
     def stratum_of(self) -> Ints:
-        """For each row. A large source is compared with its own past; small ones are pooled by subscription."""
-        sources, subscriptions = self.source_of[self._rows], self._subscription_of[self._rows]
-        sizes = np.bincount(sources)
+        """For each row. What one subscription brings from a large source is compared with its own past.
+
+        Small sources are pooled by subscription.
+        """
+        subscriptions = self._subscription_of[self._rows].astype(np.int64)
+        pairs = self.source_of[self._rows] * (subscriptions.max() + 1) + subscriptions
+        _, pair_of, sizes = np.unique(pairs, return_inverse=True, return_counts=True)
         floor = max(_FEWEST_FOR_OWN_STRATUM, np.sort(sizes)[-_MOST_STRATA] + 1 if len(sizes) > _MOST_STRATA else 0)
         strata = np.zeros(len(self.needed), np.int32)
-        pooled = np.where(sizes[sources] >= floor, sources, len(sizes) + subscriptions)
+        pooled = np.where(sizes[pair_of] >= floor, pair_of, len(sizes) + subscriptions)
         strata[self._rows] = np.unique(pooled, return_inverse=True)[1]
         return strata
 
@@ -114,27 +118,31 @@ class Exposure:
         return np.bincount(cells, minlength=(strata.max() + 1) * width).reshape(-1, width).cumsum(axis=1)
 
     @cached_property
-    def stands_alone(self) -> Flags:
-        """For each stratum, whether it is a single source."""
-        lowest = np.full(len(self.stratum_before), np.iinfo(np.int32).max)
-        highest = np.zeros_like(lowest)
-        np.minimum.at(lowest, self.stratum_of[self._rows], self.source_of[self._rows].astype(int))
-        np.maximum.at(highest, self.stratum_of[self._rows], self.source_of[self._rows].astype(int))
-        alone: Flags = lowest == highest
-        return alone
+    def _source_cells(self) -> tuple[Ints, Ints, Ints]:
+        """Each source's bins, coded and sorted; the cell of each needed row; and the documents in each cell."""
+        codes = self.source_of[self._rows].astype(np.int64) * len(self.timeline) + self.timeline.bin_of[self._rows]
+        return np.unique(codes, return_inverse=True, return_counts=True)
+
+    def recent_share(self, sources: Ints, starts: Ints) -> Floats:
+        """How much of the stream each source was, just before each start."""
+        cells, _, counts = self._source_cells
+        since, running = self.recent_starts(1)[starts], np.append(0, np.cumsum(counts))
+        last, first = (
+            np.searchsorted(cells, sources.astype(np.int64) * len(self.timeline) + b) for b in (starts, since)
+        )
+        share: Floats = (running[last] - running[first]) / (self.before[starts] - self.before[since])
+        return share
 
     @cached_property
     def flood_weight(self) -> Floats:
         """For each row: 1, or less when its source published far more in that bin than in its busy bins before."""
-        width = len(self.timeline)
-        codes = self.source_of[self._rows].astype(np.int64) * width + self.timeline.bin_of[self._rows]
-        cells, cell_of, counts = np.unique(codes, return_inverse=True, return_counts=True)
-        firsts = run_starts(cells // width)
+        cells, cell_of, counts = self._source_cells
+        firsts = run_starts(cells // len(self.timeline))
         positions = np.arange(len(cells))
         since = np.maximum(positions - _USUAL_BINS, np.repeat(firsts, np.diff(firsts, append=len(cells))))
         # Weighting each bin by its size gives the bin that a typical document is in, which quiet weekends don't lower.
         sums, squares = (np.append(0, np.cumsum(values)) for values in (counts, counts**2))
         usual = (squares[positions] - squares[since]) / np.maximum(sums[positions] - sums[since], 1)
         weights = np.ones(len(self.needed))
-        weights[self._rows] = np.where(since < positions, np.minimum((1.5 * usual + 5) / counts, 1) ** 2, 1)[cell_of]
+        weights[self._rows] = np.where(since < positions, np.minimum((1.5 * usual + 5) / counts, 1) ** 3, 1)[cell_of]
         return weights

@@ -15,7 +15,8 @@ _PHRASE_WEIGHT = 0.6  # any two common words can make a pair that is new
 _NAME_WEIGHT = 1.4  # events are told by names; drifts of style are not
 _PERSISTENCE = 0.15  # what holds attention for days matters more than one day's press release
 _PROMINENCE = 0.35  # five documents are more of a quiet period than of a busy one
-_SLOW_DISCOUNT = 0.5
+_SLOW_DISCOUNT = 0.45
+_BY_CHANCE, _BY_CHANCE_SLOPE = 4, 1.5  # some term reaches 4 on any day, so evidence counts in full only from 12
 _OTHER_TERMS = 0.6
 _PERIODS, _PERIOD_FATIGUE = 40, 0.3
 _THEME_FATIGUE = 2
@@ -33,7 +34,11 @@ class Event:
 def burst_scores(bursts: Bursts, documents: Postings, is_name: Flags, exposure: Exposure) -> Floats:
     """Evidence, weighed. A slow rise counts for less, and in a period only the part that falls within it counts."""
     sudden = np.minimum(bursts.length, exposure.sudden_length)
-    scores: Floats = bursts.evidence * sudden**_PERSISTENCE * (sudden / bursts.length) ** _SLOW_DISCOUNT
+    scores: Floats = (
+        np.minimum(bursts.evidence, _BY_CHANCE_SLOPE * (bursts.evidence - _BY_CHANCE))
+        * sudden**_PERSISTENCE
+        * (sudden / bursts.length) ** _SLOW_DISCOUNT
+    )
     scores *= np.where(lengths_of(bursts.keys) > 1, _PHRASE_WEIGHT, np.where(is_name, _NAME_WEIGHT, 1))
     busyness = exposure.usual_volume + 2
     scores *= (np.median(busyness[exposure.earliest_bin :]) / busyness[bursts.start]).clip(None, 4) ** _PROMINENCE

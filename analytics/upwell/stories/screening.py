@@ -15,7 +15,9 @@ FLOOR = 5.0  # evidence below this is not worth listing
 LEAST_RATIO = 1.5
 _STARTS_A_WINDOW = 4
 _CLUMPING_POWER = 0.6  # one past event should not hide the next
-_DRIFT = 0.1  # the variance of a common word's true rate, over its square
+_DRIFT = 0.1  # the variance of a common word's true rate, over its square, unless its past shows it steadier
+_DRIFT_BLOCKS = 8
+_MOST_WINDOW_TO_BASELINE = 2
 
 
 class Windows(NamedTuple):
@@ -30,6 +32,7 @@ class Windows(NamedTuple):
     stop: Ints
     recency: Floats  # how many times the recent rate exceeds the long one; at least 1
     clumping: Floats  # the term's past variance over its mean; at least 1
+    drift: Floats
 
     def take(self, chosen: NDArray[Any]) -> "Windows":
         return Windows._make(column[chosen] for column in self)
@@ -49,17 +52,31 @@ def log_likelihood_ratio(count: NDArray[Any], past: NDArray[Any], chance: Floats
     return discounted
 
 
-def dispersion(clumping: Floats, expected: Floats, slowness: Floats | float) -> Floats:
-    """How many times wider than chance a term's counts run: its own past clumping, and any common word's drift.
+def dispersion(clumping: Floats, drift: Floats, expected: Floats, slowness: Floats | float) -> Floats:
+    """How many times wider than chance a term's counts run: its own past clumping, and the drift of its rate.
 
     Drift partly averages out over a window `slowness` times as long as a sudden event's.
     """
-    return clumping**_CLUMPING_POWER + _DRIFT * expected / slowness**0.5
+    return clumping**_CLUMPING_POWER + drift * expected / slowness**0.5
 
 
 def screen(counts: Counts, exposure: Exposure) -> Windows:
     """The windows that start where a term occurs, reach into the period asked about, and pass the floor."""
     return Windows._make(map(np.concatenate, zip(*_by_length(counts, exposure), strict=True)))
+
+
+def _drift(codes: Ints, running: Ints, base: Ints, start: Ints, past: Ints, exposure: Exposure) -> Floats:
+    """From how far the term's counts in eight stretches of its baseline stray beyond chance, shrunk towards _DRIFT."""
+    drift = np.full(len(start), _DRIFT)
+    first = exposure.baseline_start[start]
+    known = np.flatnonzero((past >= 5 * _DRIFT_BLOCKS) & (start - first >= 2 * _DRIFT_BLOCKS))
+    edges = np.linspace(first[known], start[known], _DRIFT_BLOCKS + 1, axis=1).astype(np.int64)
+    seen, sizes = np.diff(running[np.searchsorted(codes, base[known, None] + edges)]), np.diff(exposure.before[edges])
+    due, mean = past[known, None] * sizes / sizes.sum(axis=1, keepdims=True), past[known] / _DRIFT_BLOCKS
+    measured = np.maximum(((seen - due) ** 2 / due).sum(axis=1) / (_DRIFT_BLOCKS - 1) - 1, 0) / mean
+    weight = (_DRIFT_BLOCKS - 1) * (mean * _DRIFT / (1 + mean * _DRIFT)) ** 2
+    drift[known] = np.minimum((weight * measured + _DRIFT) / (weight + 1), _DRIFT)
+    return drift
 
 
 def _by_length(counts: Counts, exposure: Exposure) -> Iterator[Windows]:
@@ -87,7 +104,8 @@ def _by_length(counts: Counts, exposure: Exposure) -> Iterator[Windows]:
         oldest = np.searchsorted(codes, base[own] + exposure.baseline_start[bins[own]])
         count, past = running[after] - running[own], running[own] - running[oldest]
         chance = (offered / (offered + past_total))[bins[own]]
-        kept = np.flatnonzero(count * (1 - chance) > LEAST_RATIO * past * chance)
+        has_baseline = (offered <= _MOST_WINDOW_TO_BASELINE * past_total)[bins[own]]
+        kept = np.flatnonzero(has_baseline & (count * (1 - chance) > LEAST_RATIO * past * chance))
         kept = kept[log_likelihood_ratio(count[kept], past[kept], chance[kept]) >= FLOOR]
         own, after, oldest, count, past, chance = (column[kept] for column in (own, after, oldest, count, past, chance))
 
@@ -100,8 +118,11 @@ def _by_length(counts: Counts, exposure: Exposure) -> Iterator[Windows]:
         by_chance = rate**2 * (exposure.squares_before[start] - exposure.squares_before[exposure.baseline_start[start]])
         clumping = 1 + np.maximum(pairs[own] - pairs[oldest] - by_chance, 0) / (past + 2)
         expected = past * recency * chance / (1 - chance)
+        drift = _drift(codes, running, base[own], start, past, exposure)
         slowness = max(length / exposure.sudden_length, 1)
-        evidence = log_likelihood_ratio(count, past * recency, chance) / dispersion(clumping, expected, slowness)
+        evidence = log_likelihood_ratio(count, past * recency, chance) / dispersion(clumping, drift, expected, slowness)
         positions = running[oldest], running[own], running[after]
-        windows = Windows(terms[own], start, ends[start], np.full(len(own), length), *positions, recency, clumping)
+        windows = Windows(
+            terms[own], start, ends[start], np.full(len(own), length), *positions, recency, clumping, drift
+        )
         yield windows.take((count > LEAST_RATIO * expected) & (evidence >= FLOOR))

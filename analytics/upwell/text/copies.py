@@ -2,7 +2,7 @@
 
 import re
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, product
 
 from upwell.document import Document
 from upwell.periods import DAY
@@ -16,6 +16,9 @@ _COMPARED_CHARACTERS = 6000
 _SHARED_PAIRS = 0.7
 _ADDRESS = re.compile(r"(?:https?:|www\.)\S*|@\w+:?|\bRT\b")
 _LABEL = re.compile(r"^\W*(?:UPDATE \d+-|[\w-]+(?: [\w-]+)?:\s)")
+_CREDIT = re.compile(r"(?: [-–—|] | via | \()(?:\S+ ?){1,5}+$|(?: +#\w+)++$")
+_CUT_OFF = re.compile(r"(?:…|\.\.\.)\W*$")
+_FEWEST_IF_ONE_TRIMMED, _FEWEST_IF_BOTH_TRIMMED = 5, 7
 _WORD = re.compile(r"[\u3040-\u9fff]|\d+(?:[.,]\d+)*\b|\w+")
 
 
@@ -34,6 +37,13 @@ class Wording:
     @cached_property
     def pairs(self) -> set[tuple[str, str]]:
         return set(pairwise(self.body if len(self.body) >= _LONG_TEXT_WORDS else self.title + self.body))
+
+    @cached_property
+    def trimmed(self) -> list[list[str]]:
+        """Its words as they are, and without a label before the title, a credit after it, or both."""
+        title = _ADDRESS.sub("", self.document.title[:_COMPARED_CHARACTERS]).strip()
+        titles = {title, _LABEL.sub("", title)}
+        return [_words(form) + self.body for form in titles | {_CREDIT.sub("", form) for form in titles}]
 
     @cached_property
     def vocabulary(self) -> set[str]:
@@ -71,15 +81,18 @@ def are_copies(a: Wording, b: Wording, seconds_apart: float) -> bool:
 
 def _is_same_headline(a: Wording, b: Wording) -> bool:
     """One word changed makes another headline; a label before it, a credit after it or a cut-off end does not."""
-    readings = [(w.title + w.body, _words(_LABEL.sub("", w.document.title, count=1)) + w.body) for w in (a, b)]
-    for first, second in ((0, 0), (0, 1), (1, 0)):
-        shorter, longer = sorted((readings[0][first], readings[1][second]), key=len)
-        if shorter == longer:
-            return bool(shorter)
-        if len(shorter) >= max(5, 0.7 * len(longer)) and f"{' '.join(longer)} ".startswith(" ".join(shorter) + " "):
+    whole, trimmed = ([wording.title + wording.body for wording in (a, b)], [wording.trimmed for wording in (a, b)])
+    if whole[0] == whole[1]:
+        return bool(whole[0])
+    # "Cholera - Haiti" and "Cholera - Yemen" also differ only in what looks like a credit.
+    fewest = _FEWEST_IF_BOTH_TRIMMED if a.document.source != b.document.source else 1 << 30
+    for one, other in product(*trimmed):
+        if one == other and len(one) >= (_FEWEST_IF_ONE_TRIMMED if one in whole else fewest):
             return True
-        is_cut = "…" in a.document.title + b.document.title or "..." in a.document.title + b.document.title
-        if is_cut and len(shorter) >= 8 and shorter[:-1] == longer[: len(shorter) - 1]:
+    for cut, full in ((a, b), (b, a)):
+        opening = (cut.title + cut.body)[:-1]
+        is_cut = _CUT_OFF.search(_ADDRESS.sub("", cut.document.text or cut.document.title))
+        if is_cut and len(opening) >= _FEWEST_IF_BOTH_TRIMMED and opening == (full.title + full.body)[: len(opening)]:
             return True
     return False
 
