@@ -1,7 +1,7 @@
 """Reading a file's dates together, since one 25/03/2024 settles how every 03/04/2024 beside it is meant."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 
 from upwell.document import Document
@@ -15,6 +15,11 @@ _SHORT_YEAR_FIRST = re.compile(r"(1[3-9]|[2-4]\d)[/.](?:0\d|1[0-2])[/.]([0-3]\d)
 _NO_DATE = frozenset({"", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "n.d.", "unknown"})
 _CHOICES = "--date-order dmy (day first) or mdy (month first)"
 _FRESH = timedelta(days=10)  # the two readings of one date lie at least 27 days apart
+
+
+def first_legible(dates: Sequence[str]) -> str:
+    """Of a record's dates, best first. If none can be read, the first, which is then reported."""
+    return next((each for each in dates if parse_date(each) or possible_orders(each)), dates[0] if dates else "")
 
 
 def settle_dates(

@@ -115,3 +115,17 @@ def test_entities_that_multiply_are_refused(entities, encoding, gap):
     prolog = gap.join(["<!DOCTYPE rss [", *(f"<!ENTITY {entity}>" for entity in entities), "]>"])
     with pytest.raises(InputError, match="entit"):
         parse_feed(rss(f"<title>{'&x;' * 1000}</title>", prolog=prolog).decode().encode(encoding))
+
+
+def test_one_cut_character_spoils_no_other():
+    content = rss("<title>Café’s 5 µg</title><description>Cut @</description>").replace(b"@", b"\xc3")
+    assert only(content).title == "Café’s 5 µg"
+
+
+def test_bare_ampersands_stay_as_written():
+    document = only(rss("<title>R&D Q&A &amp; more</title><link><![CDATA[https://a.example/?a=1&b=2]]></link>"))
+    assert (document.title, document.url) == ("R&D Q&A & more", "https://a.example/?a=1&b=2")
+
+
+def test_an_unreadable_date_gives_way_to_the_next():
+    assert only(rss("<title>A</title><pubDate>soon</pubDate><dc:date>2024-03-04</dc:date>")).date.iso() == "2024-03-04"

@@ -14,19 +14,22 @@ from urllib.parse import urljoin, urlsplit
 from upwell.document import Document
 from upwell.errors import InputError
 from upwell.sources import limits
-from upwell.sources.date_column import Undated, settle_dates
+from upwell.sources.date_column import Undated, first_legible, settle_dates
 from upwell.sources.formats.rows import as_text
 from upwell.sources.reading import Losses, Reading, Unreadable, too_large
 from upwell.sources.records import complete, doi_in, name_list, page_range, pmid_in, without_credentials
 from upwell.text.cleaning import field_text, one_line, plain_text
 
 _NO_FEED = "it is not an RSS, Atom or JSON feed; look for the site's feed link"
+_DATE_KEYS = ("published", "updated", "created", "prism_publicationdate", "prism_coverdate")
 _ENTITY_VALUE = re.compile(rb"""<!ENTITY\s[^"'<>]*+(?:"([^"]*)|'([^']*))""")
 _REPAIRS = (  # of what feedparser would get wrong
     (re.compile(rb"&#(?:[xX][dD][89a-fA-F]\w\w|55[3-9]\d\d|56\d{3}|57[0-3]\d\d);"), b""),  # halves of an emoji
     (re.compile(rb"<(?=[A-Za-z][^<>\"']*+<)"), b"&lt;"),  # "x<y", taken for a tag
     (re.compile(rb"(</?media:)description"), rb"\1caption"),  # a photo's caption, taken for the article
 )
+_BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w++;)", re.DOTALL)  # "R&D" would become "R&D;"
+_OTHER_CHARSET = re.compile(rb"""encoding=["'](?!utf-8)""", re.IGNORECASE)
 _FEED_END = re.compile(rb"</(?:\w+:)?(?:rss|feed|rdf|channel)\s*>", re.IGNORECASE)
 
 
@@ -76,6 +79,8 @@ def _xml_feed(content: bytes, base_url: str, charset: str | None) -> tuple[str, 
 
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # whatever its declaration still says
         content, charset = content.decode("utf-16", "replace").encode(), "utf-8"
+    elif (charset or "utf-8").lower() == "utf-8" and not _OTHER_CHARSET.search(content[:200]):
+        content = _without_cut_characters(content)
     _check_entities(content)
     headers = {"content-type": "application/xml" + (f"; charset={charset}" if charset else "")}
     try:
@@ -103,7 +108,14 @@ def _check_entities(content: bytes) -> None:
 def _repaired(content: bytes) -> bytes:
     for pattern, replacement in _REPAIRS:
         content = pattern.sub(replacement, content)
-    return content.lstrip()
+    return _BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", content).lstrip()
+
+
+def _without_cut_characters(content: bytes) -> bytes:
+    """A summary that was cut inside a character would make feedparser read all of a UTF-8 feed as Windows-1252."""
+    text = content.decode(errors="replace")
+    broken, unusual = text.count("\ufffd"), len(text) - len(text.encode("ascii", "ignore"))
+    return text.encode() if 0 < broken <= unusual / 2 else content
 
 
 def _title(element: Any) -> str:
@@ -139,8 +151,7 @@ def _xml_entry(entry: Any, base_url: str) -> Undated:
     )
     if document.pmid:
         document.source = document.journal = document.journal or one_line(fields.get("dc_source", ""))
-    dates = (fields.get(key) for key in ("published", "updated", "created", "prism_publicationdate", "prism_coverdate"))
-    return document, next(filter(None, dates), "")
+    return document, first_legible([fields[key] for key in _DATE_KEYS if fields.get(key)])
 
 
 def _json_feed(content: bytes, base_url: str) -> tuple[str, list[Undated]]:
