@@ -75,6 +75,16 @@ def distinct(values: NDArray[Any]) -> NDArray[Any]:
     return ordered[run_starts(ordered)]
 
 
+def tally(values: Ints) -> tuple[Ints, Ints, Ints]:
+    """The distinct values, each value's position among them, and their counts. A narrow range needs no sorting."""
+    if not len(values) or values.max() - (low := values.min()) > len(values):
+        return np.unique(values, return_inverse=True, return_counts=True)
+    offsets = values - low
+    counts = np.bincount(offsets)
+    present = np.flatnonzero(counts)
+    return present + low, (np.cumsum(counts > 0, dtype=np.int32) - 1)[offsets], counts[present]
+
+
 def rows_holding(table: NDArray[np.uint32], wanted: NDArray[Any]) -> NDArray[np.intp]:
     """The rows with any of these sorted values, other than 0. A bit filter spares nearly every cell the search."""
     maybe = np.zeros(_FILTER_MASK + 1, bool)

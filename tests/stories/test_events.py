@@ -59,6 +59,11 @@ def test_one_term_can_have_several_events():
     assert sorted(story["peak"] for story in stories) == [day(60), day(240)]
 
 
+def test_an_event_in_the_first_days_is_judged_with_hindsight_but_not_in_a_replay():
+    stream = Stream().add(2, 6, "cholera")
+    assert about("cholera", stream.alerts()) and not stream.alerts(since=day(2), until=day(2))
+
+
 def test_two_events_on_one_day_stay_apart():
     first, second = Stream().add(90, 10, "cholera", "harbour").add(90, 8, "wildfire", "moor").alerts()
     assert {*first["terms"][:2]} == {"cholera", "harbour"} and {*second["terms"][:2]} == {"wildfire", "moor"}

@@ -49,7 +49,7 @@ def search(selection: Selection, scoring: Scoring, progress: Progress, *, backwa
             )
         first_bin = selection.first_scored_bin(timeline)
         if backwards:
-            exposure = Exposure(selection.index, _reversed(timeline), 0, scoring.window)
+            exposure = Exposure(selection.index, _reversed(timeline), 0, scoring.window, hindsight=False)
         else:
             exposure = Exposure(selection.index, timeline, first_bin, scoring.window)
         found = detect(selection.index, exposure, selection.corpus.fetch, spell, progress)

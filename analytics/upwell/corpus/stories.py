@@ -208,7 +208,7 @@ def _evidence(done: Search, event: Event, terms: list[Term]) -> list[Evidence]:
             documents=int(exposure.before[bursts.end[burst]] - exposure.before[bursts.start[burst]]),
             expected=float(bursts.expected[burst]),
             baseline_count=int(bursts.baseline_count[burst]),
-            baseline_documents=exposure.baseline_documents(bursts.start[burst]),
+            baseline_documents=int(bursts.baseline_documents[burst]),
             score=float(bursts.evidence[burst]),
         )
         for term in terms

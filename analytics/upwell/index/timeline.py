@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from upwell.arrays import Flags, Ints
+from upwell.arrays import Flags, Ints, tally
 from upwell.document import Precision
 from upwell.errors import TooLittleDataError
 from upwell.index.core import Index
@@ -18,6 +18,7 @@ _MONDAY = -3 * DAY
 _PRECISION_SECONDS = np.array([0, DAY, Span(1, "mo").seconds, Span(1, "y").seconds])
 _ENOUGH_BINS, _TOO_MANY_BINS, _ENOUGH_DOCUMENTS_A_BIN = 14, 400, 10
 _PLACEABLE_SHARE = 0.6
+_ENOUGH_TO_JUDGE = 50_000
 _FEWEST_DAYS, _STRAY_SHARE = 5, 0.02
 
 
@@ -27,7 +28,7 @@ def local_times(index: Index, rows: Ints, zone: tzinfo) -> Ints:
     if zone is UTC:
         return times
     timed = np.flatnonzero(index.column("precision")[rows] == Precision.TIME)
-    hours, inverse = np.unique(times[timed] // HOUR, return_inverse=True)
+    hours, inverse, _ = tally(times[timed] // HOUR)
     offsets = [moment(hour * HOUR).astimezone(zone).utcoffset() or timedelta() for hour in hours.tolist()]
     times[timed] += np.array([offset.total_seconds() for offset in offsets], np.int64)[inverse]
     return times
@@ -46,7 +47,7 @@ def ordinals_of(times: Ints, width: Span) -> Ints:
     """Consecutive bins have consecutive numbers. Weeks begin on Monday, and months and years follow the calendar."""
     if width.unit in ("mo", "y"):
         unit = "M" if width.unit == "mo" else "Y"
-        days, inverse = np.unique(times // DAY, return_inverse=True)
+        days, inverse, _ = tally(times // DAY)
         return (days.astype("datetime64[D]").astype(f"datetime64[{unit}]").astype(np.int64) // width.number)[inverse]
     return (times - (_MONDAY if width.unit == "w" else 0)) // width.seconds
 
@@ -116,16 +117,18 @@ def build_timeline(index: Index, chosen: Flags, zone: tzinfo, width: Span | None
     placeable = vagueness <= width.seconds
     if not placeable.any():
         raise TooLittleDataError(f"The dates are too coarse for bins of {width.in_words()}; choose a wider bin.")
-    rows, own = rows[placeable], ordinals_of(times[placeable], width)
-    ordinals, volume = np.unique(own, return_counts=True)
+    if not placeable.all():
+        rows, times = rows[placeable], times[placeable]
+    ordinals, bins, volume = tally(ordinals_of(times, width))
     bin_of = np.full(len(index), -1, np.int32)
-    bin_of[rows] = np.searchsorted(ordinals, own)
+    bin_of[rows] = bins
     return Timeline(width, zone, ordinals, volume, bin_of)
 
 
 def usable_widths(vagueness: Ints) -> list[Span]:
     """The widths, narrowest first, into which most of these dates can be placed."""
-    return [width for width in WIDTHS if np.mean(vagueness <= width.seconds) >= _PLACEABLE_SHARE]
+    enough = _PLACEABLE_SHARE * len(vagueness)
+    return [width for width in WIDTHS if np.count_nonzero(vagueness <= width.seconds) >= enough]
 
 
 def finest_width(index: Index, history: Flags, period: Flags) -> Span | None:
@@ -133,7 +136,8 @@ def finest_width(index: Index, history: Flags, period: Flags) -> Span | None:
     rows = np.flatnonzero(history & index.dated)
     if not len(rows):
         return None
-    recent = rows[period[rows]] if period[rows].any() else rows
+    recent = np.flatnonzero(period & index.dated)
+    recent, rows = (some[:: len(some) // _ENOUGH_TO_JUDGE + 1] for some in (recent if len(recent) else rows, rows))
     width = next(w for w in usable_widths(_PRECISION_SECONDS[index.column("precision")[recent]]) if w.unit != "h")
     first, last = np.quantile(index.column("time")[rows] // DAY, [_STRAY_SHARE, 1 - _STRAY_SHARE])
     return None if width == Span(1, "d") and last - first < _FEWEST_DAYS else width
@@ -144,7 +148,7 @@ def choose_width(times: Ints, vagueness: Ints) -> Span:
 
     Hours are used only when days would give too few bins, since news follows the clock.
     """
-    hours, per_hour = np.unique(times // HOUR, return_counts=True)
+    hours, _, per_hour = tally(times // HOUR)
     choices = []
     for width in usable_widths(vagueness):
         volume = np.bincount(np.unique(ordinals_of(hours * HOUR, width), return_inverse=True)[1], per_hour)

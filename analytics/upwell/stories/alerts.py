@@ -18,8 +18,8 @@ class Sensitivity(NamedTuple):
 
 SENSITIVITY = {"low": Sensitivity(1000, 1), "normal": Sensitivity(60, 2.5), "high": Sensitivity(7, 10)}
 # A document begins a test for each of its terms, but these overlap and few can reach the threshold. On shuffled
-# streams, chance reached evidence T at most about 3 e^-T times a document.
-_TESTS_A_DOCUMENT = 3
+# streams, chance reached evidence T at most about 4 e^-T times a document.
+_TESTS_A_DOCUMENT = 4
 _FEWEST_DOCUMENTS_A_DAY = 10
 _TRAILING_DAYS, _DAYS_SAVED = 28, 14
 

@@ -33,6 +33,7 @@ class Bursts:
     count: Ints
     expected: Floats
     baseline_count: Ints
+    baseline_documents: Ints
     evidence: Floats  # a log-likelihood ratio, after every discount
     main_source_share: Floats
     main_source_row: Ints  # one of that source's documents
@@ -65,7 +66,7 @@ def find_bursts(postings: Postings, exposure: Exposure) -> tuple[Bursts, Posting
     postings = _in_time_order(postings, exposure.timeline.bin_of)
     windows = screen(Counts.of(postings, exposure.timeline), exposure)
 
-    step = np.cumsum(windows.stop - windows.first) // _OCCURRENCES_AT_ONCE
+    step = np.cumsum(windows.last - windows.first) // _OCCURRENCES_AT_ONCE
     bursts = Bursts.stack([_weigh(windows.take(step == n), postings, exposure) for n in np.unique(np.append(step, 0))])
     strong = np.flatnonzero(bursts.evidence >= FLOOR)
     kept = strong[_strongest_apart(windows.term[strong], bursts.take(strong), exposure)]
@@ -87,16 +88,16 @@ def _weigh(windows: Windows, postings: Postings, exposure: Exposure) -> Bursts:
     A source with no past gives no evidence, and one that stops or grows changes nothing.
     """
     size = len(windows.term)
-    count, past = windows.stop - windows.begin, windows.begin - windows.first
-    owner = np.repeat(np.arange(size), count + past)
-    positions = expand_ranges(windows.first, count + past)
-    rows, inside = postings.rows[positions], positions >= windows.begin[owner]
-    strata, before = exposure.stratum_of[rows], exposure.stratum_before
-    until_end = before[strata, windows.end[owner]]
-    until_start = before[strata, windows.start[owner]]
-    offered = (until_end - until_start) * exposure.quietness(windows.start, windows.end)[owner]
-    chance = offered / (offered + (until_start - before[strata, exposure.baseline_start[windows.start][owner]]))
-    weight = np.where(inside, 1, windows.recency[owner])
+    count, occurrences = windows.stop - windows.begin, windows.last - windows.first
+    owner, positions = np.repeat(np.arange(size), occurrences), expand_ranges(windows.first, occurrences)
+    rows, inside = postings.rows[positions], (positions >= windows.begin[owner]) & (positions < windows.stop[owner])
+    edges = exposure.baseline_start[windows.start], windows.start, windows.end, windows.horizon
+    earlier, during, later = np.diff(
+        [exposure.stratum_before[exposure.stratum_of[rows], e[owner]] for e in edges], axis=0
+    )
+    offered = during * exposure.quietness(windows.start, windows.end)[owner]
+    chance = offered / np.maximum(offered + earlier + later * (earlier > 0), 1)
+    weight = np.where(inside, 1, windows.recency[owner] * (earlier > 0))
 
     def total(values: NDArray[Any]) -> Floats:
         return np.bincount(owner, values, size).astype(float)
@@ -106,30 +107,18 @@ def _weigh(windows: Windows, postings: Postings, exposure: Exposure) -> Bursts:
     )
     evidence = count * np.log(odds) - total(weight * np.log1p(chance * (odds[owner] - 1)))
     predicted = total(~inside * weight * chance / np.maximum(1 - chance, 1e-12))
-    expected = predicted + total(chance == 1)
+    expected = predicted + total(inside & (earlier == 0))
     telling = inside & (chance < _LITTLE_PAST)
     telling |= inside & (total(telling) == 0)[owner]
     credit, share, row = _corroboration(owner[telling], rows[telling], windows, exposure)
     slowness = np.maximum(windows.length / exposure.sudden_length, 1)
     # The first document only places the window, so it is no evidence.
-    evidence = (
-        evidence
-        * (credit - 1 / count)
-        / dispersion(windows.clumping, windows.drift, predicted, slowness)
-        * (odds >= LEAST_RATIO)
-    )
-    return Bursts(
-        postings.keys[windows.term],
-        windows.start,
-        windows.end,
-        windows.length,
-        count,
-        expected,
-        past,
-        evidence,
-        share,
-        row,
-    )
+    evidence *= (credit - 1 / count) * (odds >= LEAST_RATIO)
+    evidence /= dispersion(windows.clumping, windows.drift, predicted, slowness)
+    before = np.diff(exposure.before[np.array(edges)], axis=0)
+    baseline = occurrences - count, before[0] + before[2]
+    span = windows.start, windows.end, windows.length
+    return Bursts(postings.keys[windows.term], *span, count, expected, *baseline, evidence, share, row)
 
 
 def _corroboration(owner: Ints, rows: Ints, windows: Windows, exposure: Exposure) -> tuple[Floats, Floats, Ints]:

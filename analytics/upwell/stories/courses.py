@@ -68,7 +68,7 @@ def _followed(event: Event, alert: bool, history: Ints, exposure: Exposure, burs
         int(bursts.end[lead]),
     )
     # A term never seen before is given half a document in its baseline.
-    rate = bursts.expected[lead] / volume[start:end].sum() or 0.5 / exposure.baseline_documents(start)
+    rate = bursts.expected[lead] / volume[start:end].sum() or 0.5 / bursts.baseline_documents[lead]
     # Weak evidence may be a lull in the baseline, and would be followed to the end of the stream.
     seen = slice(known, None if bursts.evidence[lead] >= _FIRM_EVIDENCE else 3 * end - 2 * start)
     extent = follow(counts[seen], volume[seen], start - known, end - known, rate, exposure.lasting_bins)

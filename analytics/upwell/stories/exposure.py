@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from upwell.arrays import Floats, Ints, run_starts
+from upwell.arrays import Floats, Ints, run_starts, tally
 from upwell.index.core import Index
 from upwell.index.timeline import Timeline
 
@@ -21,8 +21,17 @@ _SUDDEN_BINS, _SUDDEN_DOCUMENTS = 16, 50
 class Exposure:
     """Bins are those of the timeline, so gaps are skipped; window lengths are in calendar bins, so gaps count."""
 
-    def __init__(self, index: Index, timeline: Timeline, first_bin: int = 0, baseline_bins: int | None = None) -> None:
+    def __init__(
+        self,
+        index: Index,
+        timeline: Timeline,
+        first_bin: int = 0,
+        baseline_bins: int | None = None,
+        *,
+        hindsight: bool = True,
+    ) -> None:
         self.timeline, self.first_bin = timeline, first_bin
+        self._hindsight = hindsight and not first_bin and not baseline_bins
         self.before = np.append(0, np.cumsum(timeline.volume))  # documents before each bin
         self.squares_before = np.append(0, np.cumsum(timeline.volume.astype(float) ** 2))
         bins = np.arange(len(timeline))
@@ -84,12 +93,25 @@ class Exposure:
         ratio: Floats = filled / actual
         return ratio
 
-    def baseline_documents(self, start: int) -> int:
-        return int(self.before[start] - self.before[self.baseline_start[start]])
-
     def window_ends(self, length: int) -> Ints:
         """For a window starting at each bin, the bin just after it."""
         return np.searchsorted(self.timeline.ordinals, self.timeline.ordinals + length)
+
+    def hindsight_ends(self, length: int) -> Ints:
+        """For a window starting at each bin, how far after it documents may be added to its baseline.
+
+        Early in a stream there is little past, and what a term did afterwards shows as well how rare it is. A question
+        about a period is about what was known then, and has no hindsight.
+        """
+        ends, starts = self.window_ends(length), np.arange(len(self.timeline))
+        if not self._hindsight or length > self.sudden_length:
+            return ends
+        past = self.before[starts] - self.before[self.baseline_start]
+        enough = np.searchsorted(self.before, self.before[ends] + BASELINE_DOCUMENTS - past)
+        horizons = np.minimum(
+            np.minimum(enough, len(starts)), ends + _MOST_BASELINE_BINS - (starts - self.baseline_start)
+        )
+        return np.where(self.before[np.maximum(horizons, 0)] - self.before[ends] >= past, horizons, ends)
 
     def recent_starts(self, length: int) -> Ints:
         """For a window starting at each bin, where its short baseline starts."""
@@ -103,11 +125,11 @@ class Exposure:
         """
         subscriptions = self._subscription_of[self._rows].astype(np.int64)
         pairs = self.source_of[self._rows] * (subscriptions.max() + 1) + subscriptions
-        _, pair_of, sizes = np.unique(pairs, return_inverse=True, return_counts=True)
+        _, pair_of, sizes = tally(pairs)
         floor = max(_FEWEST_FOR_OWN_STRATUM, np.sort(sizes)[-_MOST_STRATA] + 1 if len(sizes) > _MOST_STRATA else 0)
         strata = np.zeros(len(self.needed), np.int32)
         pooled = np.where(sizes[pair_of] >= floor, pair_of, len(sizes) + subscriptions)
-        strata[self._rows] = np.unique(pooled, return_inverse=True)[1]
+        strata[self._rows] = tally(pooled)[1]
         return strata
 
     @cached_property
@@ -121,7 +143,7 @@ class Exposure:
     def _source_cells(self) -> tuple[Ints, Ints, Ints]:
         """Each source's bins, coded and sorted; the cell of each needed row; and the documents in each cell."""
         codes = self.source_of[self._rows].astype(np.int64) * len(self.timeline) + self.timeline.bin_of[self._rows]
-        return np.unique(codes, return_inverse=True, return_counts=True)
+        return tally(codes)
 
     def recent_share(self, sources: Ints, starts: Ints) -> Floats:
         """How much of the stream each source was, just before each start."""
