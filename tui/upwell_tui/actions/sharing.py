@@ -10,10 +10,10 @@ from shutil import which
 
 import numpy as np
 
-from upwell.collecting.wording import counted
 from upwell.document import Document
 from upwell.errors import UsageError
 from upwell.progress import Progress
+from upwell.text.plurals import counted
 from upwell_tui.actions.registry import command
 from upwell_tui.exporting import AlreadyThereError, export, suggested_path, web_link
 from upwell_tui.layout import TOPICS

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from upwell.collecting.health import Health, source_health
-from upwell.collecting.wording import counted, fetch_summary
+from upwell.collecting.wording import fetch_summary
 from upwell.errors import UpwellError, UsageError
 from upwell.library import Library
 from upwell.progress import Progress
+from upwell.text.plurals import counted
 from upwell_tui import loading
 from upwell_tui.actions.registry import command
 from upwell_tui.look.lines import fit

@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from upwell.corpus import Corpus
-from upwell.corpus.corpus import Report
 from upwell.progress import Progress
+from upwell.sources.files import Report
 from upwell.sources.options import ReadOptions
 
 

@@ -9,6 +9,7 @@ from upwell.corpus import Selection
 from upwell.errors import TooLittleDataError, UsageError
 from upwell.index.timeline import Timeline
 from upwell.progress import Progress
+from upwell.text.plurals import counted
 from upwell.triage.desk import Desk
 from upwell.triage.today import Section, Today, today
 from upwell_tui.look.wording import amount, bin_name, when
@@ -89,7 +90,7 @@ def _of_today(bare: Listing, morning: Today) -> Listing:
         notice = f"Nothing unusual{since}."
     else:
         alerts, watches = (sum(s.kind == kind for s in morning.sections) for kind in ("alert", "watch"))
-        found = [f"{alerts} alert{'s' * (alerts != 1)}"] * bool(alerts) + [f"{watches} watched"] * bool(watches)
+        found = [counted(alerts, "alert")] * bool(alerts) + [f"{watches} watched"] * bool(watches)
         notice = morning.note or f"{' and '.join(found)}{since}."
     if morning.has_stories:
         notice += " Nothing is unread." * (not morning.sections)
