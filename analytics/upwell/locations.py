@@ -8,7 +8,8 @@ import platformdirs
 
 def library_folder(chosen: str | Path | None = None) -> Path:
     """The folder given, else UPWELL_LIBRARY, else the platform's data folder."""
-    return Path(chosen or os.environ.get("UPWELL_LIBRARY") or data_folder() / "library").expanduser()
+    folder = chosen or os.environ.get("UPWELL_LIBRARY") or data_folder() / "library"
+    return Path(os.path.expanduser(folder))  # noqa: PTH111 (Path.expanduser raises on an unknown user)
 
 
 def data_folder() -> Path:

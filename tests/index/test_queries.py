@@ -34,14 +34,16 @@ def found(query="", **filters):
     ("query", "ids"),
     [
         ("cholera", "02"), ("CHOLERA vaccine", "0"), ("vaccin*", "01"), ("zzz*", ""), ('"port vell"', "0"),
-        ("port vell", "02"), ('"loss of clean water"', "0"), ('"water is the main"', "0"), ('"clean water loss"', ""),
-        ('"cholera vacc*"', "0"), ("AIDS", "1"), ("aids", "12"), ("who", "1"), ("covid", "1"), ("covid-19", "1"),
-        ("drug-resistant", "3"), ("GERMS", "3"), ('"covid 19"', "1"), ("麻疹", "3"), ("卫生部", "3"), ("0.05", "3"),
-        ("cholera OR AIDS", "012"), ("cholera or AIDS", "012"), ("cholera AND NOT hearing", "0"), ("cholera -hearing", "0"),
-        ("NOT cholera", "13"), ("AIDS OR cholera hearing", "12"), ("(AIDS OR cholera) vaccin*", "01"), ("cholera in the", "02"),
+        ("port vell", "02"), ('"loss of clean water"', "0"), ('"water is the main"', "0"),
+        ('"clean water loss"', ""), ('"cholera vacc*"', "0"), ("AIDS", "1"), ("aids", "12"), ("who", "1"),
+        ("covid", "1"), ("covid-19", "1"), ("drug-resistant", "3"), ("GERMS", "3"), ('"covid 19"', "1"),
+        ("麻疹", "3"), ("卫生部", "3"), ("0.05", "3"), ("cholera OR AIDS", "012"), ("cholera or AIDS", "012"),
+        ("cholera AND NOT hearing", "0"), ("cholera -hearing", "0"), ("NOT cholera", "13"),
+        ("AIDS OR cholera hearing", "12"), ("(AIDS OR cholera) vaccin*", "01"), ("cholera in the", "02"),
         ("title:cholera", "0"), ("source:herald", "1"), ("source:coast", "0"), ('Source:"coast herald"', "0"),
         ("author:lund", "2"), ('author:"asa lund"', "2"), ('author:"jo lund"', ""), ("journal:infect", "3"),
-        ("affiliation:vell", "3"), ("since:2021-01-06", "23"), ("until:2021-01-05 port", "0"), ("Cholera: vaccines", "0"),
+        ("affiliation:vell", "3"), ("since:2021-01-06", "23"), ("until:2021-01-05 port", "0"),
+        ("Cholera: vaccines", "0"),
     ],
 )  # fmt: skip
 def test_queries(query, ids):

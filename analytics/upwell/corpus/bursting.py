@@ -12,6 +12,7 @@ from upwell.progress import Progress
 from upwell.scoring import Scoring
 from upwell.stories.detection import Found, detect
 from upwell.stories.exposure import Exposure
+from upwell.text.plurals import counted
 
 _FEWEST_BINS, _FEWEST_DOCUMENTS = 3, 10
 
@@ -43,8 +44,8 @@ def search(selection: Selection, scoring: Scoring, progress: Progress, *, backwa
         )
         if len(timeline) < _FEWEST_BINS or timeline.volume.sum() < _FEWEST_DOCUMENTS:
             raise TooLittleDataError(
-                f"Too little history: {timeline.volume.sum():,} dated documents in {len(timeline)} "
-                f"bin{'s' * (len(timeline) != 1)} of {timeline.width.in_words()}, so nothing can rise yet; "
+                f"Too little history: {counted(int(timeline.volume.sum()), 'dated document')} in "
+                f"{counted(len(timeline), 'bin')} of {timeline.width.in_words()}, so nothing can rise yet; "
                 "add earlier documents, or try `upwell characteristic`."
             )
         first_bin = selection.first_scored_bin(timeline)

@@ -1,6 +1,6 @@
 """A set of documents with its index: some files held in memory, or a library as it stood when opened."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -19,23 +19,18 @@ from upwell.index.building import batches
 from upwell.index.core import Index
 from upwell.locations import library_folder
 from upwell.progress import Progress, silent
-from upwell.sources.files import read_documents
+from upwell.sources.files import Report, read_documents, unreported
 from upwell.sources.options import ReadOptions
 from upwell.workers import map_in_processes
 
 if TYPE_CHECKING:
     from upwell.library import Library
 
-Report = Callable[[str], None]
 _ROWS_A_FETCH = 2000
 
 
-def _ignore(message: str) -> None:
-    """Report to nobody."""
-
-
 def read_files(
-    paths: Iterable[str | Path], options: ReadOptions | None = None, report: Report = _ignore
+    paths: Iterable[str | Path], options: ReadOptions | None = None, report: Report = unreported
 ) -> Iterator[Document]:
     """The documents in file order. Those with the same id, date, title and text count once."""
     seen = set()
@@ -70,7 +65,7 @@ class Corpus:
         options: ReadOptions | None = None,
         *,
         progress: Progress = silent,
-        report: Report = _ignore,
+        report: Report = unreported,
         isolate: bool = False,
     ) -> "Corpus":
         """`report` is told of skipped rows."""

@@ -16,6 +16,7 @@ from upwell.scoring import SENSITIVITIES, Scoring, require_choice
 from upwell.stories.alerts import SENSITIVITY, strength, thresholds, within_budget
 from upwell.stories.courses import Course, courses
 from upwell.stories.ranking import Event
+from upwell.text.plurals import counted
 
 _FEWEST_FADING_BINS = 6
 _NEW_BINS = 2
@@ -189,7 +190,7 @@ def _alerts(selection: Selection, done: Search, events: list[Event], limits: Flo
 
 def _reason(done: Search, course: Course, copies: int, sources: int, last: int, fading: bool) -> str:
     with_copies = f" ({copies:,} with copies)" if sources > len(course.rows) else ""
-    told = f"{len(course.rows):,} documents{with_copies} from {sources:,} source{'s' * (sources != 1)}"
+    told = f"{len(course.rows):,} documents{with_copies} from {counted(sources, 'source')}"
     if fading:
         later = int(course.counts[: len(course.counts) - last - 1].sum())
         return f"{told}, then {later:,} since {done.timeline.label(last)}"

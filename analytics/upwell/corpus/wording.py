@@ -125,7 +125,7 @@ def _shared_words(
 
 
 def headlines(selection: Selection, rows: Sequence[Ints], terms: Sequence[list[Term]]) -> list[tuple[int, str, str]]:
-    """For each story, of its most representative documents, the row, headline and link of the one that tells it best."""
+    """For each story, the row, headline and link of the most representative document that tells it best."""
     chosen = []
     for own, named in zip(rows, terms, strict=True):
         numbers = selection.corpus.numbers(own[:_DOCUMENTS_READ])

@@ -24,7 +24,7 @@ def without(index: Index, numbers: Sequence[int]) -> Index:
 
 
 def compacted(index: Index) -> Index:
-    """Merge neighbours of like size, as a binary counter carries, so that each document is rewritten only a few times."""
+    """Merge neighbours of like size, as a binary counter carries, so that a document is seldom rewritten."""
     runs: list[list[int]] = []
     alive = np.split(index.alive, index.first_rows[1:-1])
     living = [int(own.sum()) for own in alive]

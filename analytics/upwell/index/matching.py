@@ -31,12 +31,12 @@ def rows_with(index: Index, words: Words, fetch: Fetch) -> Flags | None:
         if words.text.isupper() and not found.any():  # DRUGS was no acronym after all
             found = _holding_any(index, word_variants(index, replace(words, text=words.text.lower())), sections)
         return found if len(keys) or words.is_prefix else None
-    found = _with_phrase(index, words, tokens, sections, fetch)
-    if found is None:
+    phrased = _with_phrase(index, words, tokens, sections, fetch)
+    if phrased is None:
         return None
     # "covid 19" and "sars-cov" are each written as one word too.
     joined = replace(words, text="".join(words.text.split()).replace("-", ""))
-    return found | _holding_any(index, word_variants(index, joined), sections) if joined.text.isalnum() else found
+    return phrased | _holding_any(index, word_variants(index, joined), sections) if joined.text.isalnum() else phrased
 
 
 def _with_phrase(index: Index, words: Words, tokens: Tokens, sections: int, fetch: Fetch) -> Flags | None:

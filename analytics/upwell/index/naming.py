@@ -21,7 +21,7 @@ _LOWER_CASE_SHARE = 0.2
 def written_forms(index: Index, keys: Keys, chosen: Flags, fetch: Fetch, *, only_chosen: bool = False) -> list[str]:
     """Phrases come from a few of the chosen documents that hold them.
 
-    Words come from the segments' spelling counts, which are instant but cover other documents too, unless `only_chosen`.
+    Words come from the segments' spelling counts, which are instant but cover all rows, unless `only_chosen`.
     """
     counts: defaultdict[int, Counter[str]] = defaultdict(Counter)
     is_sampled = (lengths_of(keys) > 1) | only_chosen

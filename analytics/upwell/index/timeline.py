@@ -132,7 +132,7 @@ def usable_widths(vagueness: Ints) -> list[Span]:
 
 
 def finest_width(index: Index, history: Flags, period: Flags) -> Span | None:
-    """Days, or whatever coarser width the period's dates need. None if days would be too few, and the choice is open."""
+    """Days, or whatever coarser width the period's dates need. None leaves it open: days would be too few."""
     rows = np.flatnonzero(history & index.dated)
     if not len(rows):
         return None

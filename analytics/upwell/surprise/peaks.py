@@ -11,6 +11,7 @@ from upwell.errors import TooLittleDataError
 from upwell.index.counts import Counts
 from upwell.index.timeline import Timeline
 from upwell.surprise.statistics import Cells, Surprise, surprise
+from upwell.text.plurals import counted
 
 _LONGEST_AUTOMATIC_WINDOW = 28
 _CELLS_AT_ONCE = 1 << 15  # so that the temporaries stay in the processor's cache
@@ -49,7 +50,7 @@ def choose_window(timeline: Timeline, window: int | None) -> int:
             window = max(window // 7, 1) * 7
     if bins <= window:
         raise TooLittleDataError(
-            f"Too little history: the documents fill {bins} bin{'s' * (bins != 1)} of {timeline.width.in_words()}, and "
+            f"Too little history: the documents fill {counted(bins, 'bin')} of {timeline.width.in_words()}, and "
             f"a baseline of {window} needs {window + 1}; add earlier documents, or choose a narrower bin or window."
         )
     return window

@@ -12,7 +12,8 @@ PERIOD = "."  # after an initial: a break unless a lower-case word follows, as i
 
 _QUOTES_AND_DASHES = str.maketrans({"’": "'", "‘": "'", "ʼ": "'", "‐": "-", "‑": "-", "\xad": None})
 _PIECES = r"""(?x)
-    (?P<address> (?:https?:/|www\.)[!-~]* | (?=[!-~]{{0,64}}[/@])(?:[a-zA-Z\d.\-]+\.[a-z]{{2,3}}/[!-~]* | [\w.\-]*@[\w.\-]+) )
+    (?P<address> (?:https?:/|www\.)[!-~]*
+                 | (?=[!-~]{{0,64}}[/@])(?:[a-zA-Z\d.\-]+\.[a-z]{{2,3}}/[!-~]* | [\w.\-]*@[\w.\-]+) )
     | (?P<dotted> {letter}(?:\.{letter})++(?!{word})\.?(?:'s)? )
     | (?P<single> {unspaced} \d+(?:[.,]\d+)+ | [a-zA-Z]{{2,48}}\.(?:com|org|gov|net)\b )
     | (?P<compound> {word}++(?:['&-]{word}++)* )

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from upwell.filters import LEVELS, Filters
-from upwell.scoring import BURST, STATISTICS, Scoring
+from upwell.scoring import BURST, SENSITIVITIES, STATISTICS, Scoring
 from upwell_tui.cli.diagnostics import say, show_progress
 from upwell_tui.cli.families import Command, Decorator, option_family
 from upwell_tui.cli.output import FORMATS, Row, print_rows
@@ -110,6 +110,13 @@ filter_options = option_family(
 )
 
 
+sensitivity_option: Decorator = click.option(
+    "--sensitivity",
+    type=click.Choice(SENSITIVITIES, case_sensitive=False),
+    help="How readily a story alerts. Default: your setting, else normal.",
+)
+
+
 def require_burst(scoring: Scoring) -> None:
     if scoring.statistic != BURST:
         raise click.UsageError("Stories use the burst statistic; for the paper's five, use `upwell terms` or `groups`.")
@@ -126,6 +133,6 @@ scoring_options = option_family(
         type=click.Choice(STATISTICS, case_sensitive=False),
         default=BURST,
         show_default=True,
-        help="Upwell's own, or one of the five from the surprise paper.",
+        help="Upwell's own, or for terms and groups one of the surprise paper's five.",
     ),
 )

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import click
 
 from upwell.filters import Filters
-from upwell.scoring import SENSITIVITIES, Scoring
+from upwell.scoring import Scoring
 from upwell_tui.cli.commands.surprise import describe_bins
 from upwell_tui.cli.diagnostics import say, show_progress
 from upwell_tui.cli.options import (
@@ -18,17 +18,14 @@ from upwell_tui.cli.options import (
     output_options,
     require_burst,
     scoring_options,
+    sensitivity_option,
 )
 from upwell_tui.cli.output import Row
 
 
 @click.command("stories")
 @click.option("--fading", is_flag=True, help="List topics that were steady and then fell away.")
-@click.option(
-    "--sensitivity",
-    type=click.Choice(SENSITIVITIES, case_sensitive=False),
-    help="How readily a story alerts. Default: your setting, else normal.",
-)
+@sensitivity_option
 @scoring_options
 @output_options()
 @filter_options

@@ -7,6 +7,7 @@ import click
 
 from upwell.filters import Filters
 from upwell.scoring import AGGREGATES, GROUPINGS, RELATIONS, Scoring
+from upwell.text.plurals import counted
 from upwell_tui.cli.diagnostics import clear_progress, say, show_progress
 from upwell_tui.cli.options import Input, Output, filter_options, input_options, output_options, scoring_options
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 def describe_bins(selection: "Selection", timeline: "Timeline", window: int | None = None) -> None:
     """Say what was chosen, and what could not be placed in time."""
     placed = int(timeline.volume.sum())
-    message = f"{placed:,} documents in {len(timeline):,} bins of {timeline.width.in_words()}"
+    message = f"{counted(placed, 'document')} in {counted(len(timeline), 'bin')} of {timeline.width.in_words()}"
     message += f", window {window}" if window else ""
     if left_out := int((selection.chosen & selection.history & ~timeline.placed).sum()):
         message += f"; left out {left_out:,} whose dates are missing, in the future or too coarse"
