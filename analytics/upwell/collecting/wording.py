@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from upwell.library import Tally
-from upwell.text.plurals import counted as counted
+from upwell.text.plurals import counted
 
 if TYPE_CHECKING:  # importing it loads the HTTP client
     from upwell.collecting.attempts import Outcome
