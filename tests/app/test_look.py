@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from upwell.text.query import Words
 from upwell_tui.look.highlights import marked_each
-from upwell_tui.look.lines import fit, width_of, wrapped
+from upwell_tui.look.lines import fit, printable, width_of, wrapped
 from upwell_tui.panes.reader import _paragraphs
 
 texts = st.text(st.sampled_from("ab é東\x1b\t"), max_size=40)
@@ -16,6 +16,13 @@ def plain(line):
 @given(st.lists(texts, max_size=3), st.integers(0, 30))
 def test_a_fitted_line_is_exactly_as_wide_as_asked(pieces, width):
     assert width_of(fit([(piece, "") for piece in pieces], width)) == width
+
+
+@given(texts, st.integers(2, 30))
+def test_wrapping_loses_nothing_and_overflows_nowhere(text, width):
+    lines = wrapped([(printable(text), "")], width)
+    assert all(width_of(line) <= width for line in lines)
+    assert "".join("".join(map(plain, lines)).split()) == "".join(printable(text).split())
 
 
 def test_wrapping_hangs_under_a_label_and_keeps_roles():

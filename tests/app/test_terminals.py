@@ -21,6 +21,7 @@ from upwell.errors import InputError
 from upwell.sources.options import ReadOptions
 from upwell_tui import loading
 from upwell_tui.actions.registry import COMMANDS
+from upwell_tui.app import BugError
 from upwell_tui.model.origin import files_origin
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
@@ -123,6 +124,19 @@ async def test_no_color_draws_no_colour(monkeypatch):
 async def test_a_file_that_cannot_be_read_ends_the_app_with_its_error(tmp_path):
     async with using(origin=files_origin((str(tmp_path / "gone.csv"),), ReadOptions())) as user:
         assert isinstance(user.app.return_value, InputError) and "gone.csv" in str(user.app.return_value)
+
+
+async def test_a_bug_is_reported_without_local_variables(monkeypatch, capsys):
+    def broken(work, key):
+        password = "".join(reversed("terces"))
+        raise ValueError(len(password))
+
+    monkeypatch.setattr("upwell_tui.app.press", broken)
+    with pytest.raises(BugError):
+        async with using(stream()[:3]) as user:
+            await user.pilot.press("j")
+    report = capsys.readouterr().err
+    assert "ValueError: 6" in report and "secret" not in report
 
 
 def test_without_a_terminal_the_app_says_what_to_use():

@@ -4,10 +4,14 @@ import os
 import traceback
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from rich.text import Text
 from textual import events
 from textual.app import App, ComposeResult
+from textual.driver import Driver
+from textual.drivers.linux_driver import LinuxDriver
+from textual.geometry import Size
 
 from upwell.errors import UpwellError
 from upwell.settings import Settings
@@ -26,6 +30,21 @@ from upwell_tui.workspace import Workspace
 _POLL_SECONDS, _PROGRESS_SECONDS, _SAVE_AFTER_SECONDS = 2.0, 0.25, 0.3
 
 
+class BugError(Exception):
+    """Textual's own report of a bug prints local variables, which may hold a feed's password."""
+
+    def __rich__(self) -> Text:
+        return Text("".join(traceback.format_exception(self.__cause__)))
+
+
+class _Terminal(LinuxDriver):
+    """Textual's driver for Linux and macOS, made known to the app so that it can write changed cells in turn."""
+
+    def __init__(self, app: "UpwellApp", **options: Any) -> None:
+        super().__init__(app, **options)
+        app.terminal = self
+
+
 class UpwellApp(App[UpwellError | None], inherit_bindings=False):
     """Its result is the error, if the documents could not be opened."""
 
@@ -35,7 +54,8 @@ class UpwellApp(App[UpwellError | None], inherit_bindings=False):
     ALLOW_SELECT = False
 
     def __init__(self, origin: Origin, question: Question, settings: Settings) -> None:
-        super().__init__(ansi_color=True)
+        super().__init__(_Terminal, ansi_color=True)
+        self.terminal: Driver | None = None
         self.animation_level = "none"
         theme = default_theme(self.console.color_system, os.environ.get("COLORFGBG", ""))
         theme = settings.theme if settings.theme in THEMES else theme
@@ -66,11 +86,11 @@ class UpwellApp(App[UpwellError | None], inherit_bindings=False):
             await super().on_event(event)
 
     def on_resize(self, event: events.Resize) -> None:
-        self.workspace.paint(event.size)
+        self._attempt(size=event.size)
 
     def _show_progress(self) -> None:
         if self.workspace.jobs.publish_progress():
-            self.workspace.paint(self.size)
+            self._attempt()
 
     def on_finished(self, finished: Finished) -> None:
         def conclude() -> None:
@@ -85,15 +105,19 @@ class UpwellApp(App[UpwellError | None], inherit_bindings=False):
         self.workspace.jobs.cancel_all()
 
     def write(self, update: str) -> None:
-        if self._driver:
-            self._driver.write(update)
-            self._driver.flush()
+        if self.terminal:
+            self.terminal.write(update)
+            self.terminal.flush()
 
-    def _fatal_error(self) -> None:
-        """Textual's report of a bug prints local variables, which may hold a feed's password."""
-        self.panic(Text(traceback.format_exc()))
+    def _attempt(self, act: Callable[[], object] = lambda: None, size: Size | None = None) -> None:
+        try:
+            self._act(act)
+            self.workspace.paint(size or self.size)
+            self._save_place()
+        except Exception as error:
+            raise BugError from error
 
-    def _attempt(self, act: Callable[[], object]) -> None:
+    def _act(self, act: Callable[[], object]) -> None:
         work = self.workspace
         try:
             act()
@@ -103,8 +127,6 @@ class UpwellApp(App[UpwellError | None], inherit_bindings=False):
                 return
             work.say(str(error), "alert")
             loading.give_up(work)
-        work.paint(self.size)
-        self._save_place()
 
     def _save_place(self) -> None:
         work = self.workspace

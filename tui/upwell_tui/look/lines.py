@@ -1,18 +1,18 @@
 """A line is a list of (text, role) pieces. It is never parsed, so no document's text can act as markup."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby, pairwise
 
-from rich._wrap import divide_line
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len, chop_cells, set_cell_size
 
 Piece = tuple[str, str]
 Line = list[Piece]
 
 # Controls, line separators and direction overrides. File names and error messages have not been cleaned on import.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_WORD = re.compile(r"\s*\S+\s*")
 
 
 def printable(text: str) -> str:
@@ -73,10 +73,22 @@ def wrapped(line: Line, width: int, indent: int = 0) -> list[Line]:
         return [line]
     text = printable("".join(text for text, _ in line))
     roles = [role for piece, role in line for _ in piece]
-    breaks = [0, *(indent + at for at in divide_line(text[indent:], max(width - indent, 2))), len(text)]
+    breaks = [0, *(indent + at for at in _breaks(text[indent:], max(width - indent, 2))), len(text)]
     lines = []
     for start, end in pairwise(breaks):
         runs = groupby(range(start, start + len(text[start:end].rstrip())), roles.__getitem__)
         margin = " " * indent if start else ""
         lines.append([(margin, ""), *(("".join(text[at] for at in run), role) for role, run in runs)])
     return lines
+
+
+def _breaks(text: str, width: int) -> Iterator[int]:
+    """Where each line after the first begins. A word that no line can hold is chopped."""
+    at = used = 0
+    for word in _WORD.findall(text):
+        parts = [word] if cell_len(word.rstrip()) <= width else chop_cells(word, width)
+        for part in parts:
+            if used and part.strip() and used + cell_len(part.rstrip()) > width:
+                yield at
+                used = 0
+            at, used = at + len(part), used + cell_len(part)
