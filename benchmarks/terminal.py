@@ -3,8 +3,9 @@
     python benchmarks/terminal.py DATA [--documents 100000] [--library FOLDER]
 
 The library is the streams in DATA/streams, each moved to end now, with the newest 500 documents unread. The app runs
-in a pseudo-terminal. A key's time is from writing it to the last byte of the first repaint that follows; its bytes
-are all that is written before the next key. Starts alternate with those of a bare Textual app.
+in a pseudo-terminal. A key's time is from writing it to the last byte of the first repaint that follows. In pane 1
+that is the cursor's, so "last" gives the time to the last byte before the next key, by which the other panes have
+followed. A key's bytes are all that is written until then. Starts alternate with those of a bare Textual app.
 """
 
 import argparse
@@ -109,16 +110,17 @@ class Terminal:
     def _ticks(self) -> int:
         return sum(map(int, Path(f"/proc/{self.process.pid}/stat").read_text().split()[13:15]))
 
-    def press(self, key: str) -> tuple[float, int] | None:
+    def press(self, key: str) -> tuple[float, float, int] | None:
         """None if the key changed nothing."""
         began = time.perf_counter()
         os.write(self.end, key.encode())
         written, painted = len(self.read(2)), time.perf_counter()
         while more := self.read(GAP_WITHIN_A_REPAINT):
             written, painted = written + len(more), time.perf_counter()
+        last = painted
         while more := self.read(began + SECONDS_A_KEY - time.perf_counter()):
-            written += len(more)
-        return (painted - began, written) if written else None
+            written, last = written + len(more), time.perf_counter()
+        return (painted - began, last - began, written) if written else None
 
 
 def measure_start(command: list[str], home: Path) -> None:
@@ -134,7 +136,8 @@ def measure_start(command: list[str], home: Path) -> None:
 
 
 def measure_keys(command: list[str], size: tuple[int, int], home: Path) -> None:
-    print(f"\n{f'{size[0]}x{size[1]}':<20}{'keys':>6}{'median ms':>11}{'95% ms':>8}{'median bytes':>14}")
+    name = f"{size[0]}x{size[1]}"
+    print(f"\n{name:<20}{'keys':>6}{'median ms':>11}{'95% ms':>8}{'median last':>13}{'median bytes':>14}")
     everything = []
     with Terminal(command, size, home) as terminal:
         terminal.seconds_until(FIRST_ROW)
@@ -150,10 +153,10 @@ def measure_keys(command: list[str], size: tuple[int, int], home: Path) -> None:
         print(f"Written in {IDLE_SECONDS} idle seconds: {len(terminal.read(IDLE_SECONDS))} bytes")
 
 
-def print_row(name: str, presses: list[tuple[float, int]]) -> None:
-    times = [1000 * seconds for seconds, _ in presses]
-    slow, written = statistics.quantiles(times, n=20, method="inclusive")[-1], [size for _, size in presses]
-    print(f"{name:<20}{len(times):>6}{statistics.median(times):>11.0f}{slow:>8.0f}{statistics.median(written):>14,.0f}")
+def print_row(name: str, presses: list[tuple[float, float, int]]) -> None:
+    first, last, written = map(statistics.median, zip(*presses, strict=True))
+    slow = statistics.quantiles([press[0] for press in presses], n=20, method="inclusive")[-1]
+    print(f"{name:<20}{len(presses):>6}{1000 * first:>11.0f}{1000 * slow:>8.0f}{1000 * last:>13.0f}{written:>14,.0f}")
 
 
 def main() -> None:

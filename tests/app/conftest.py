@@ -11,6 +11,7 @@ from upwell.locations import library_folder
 def no_waiting(monkeypatch):
     """The pauses that spare a held key from starting work only slow a test."""
     monkeypatch.setattr("upwell_tui.browser._SETTLING_SECONDS", 0)
+    monkeypatch.setattr("upwell_tui.browser._FOLLOWING_SECONDS", 0)
     monkeypatch.setattr("upwell_tui.loading._AFTER_A_REPAINT", 0)
     monkeypatch.setattr("upwell_tui.app._SAVE_AFTER_SECONDS", 0)
     monkeypatch.delenv("NO_COLOR", raising=False)

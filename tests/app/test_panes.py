@@ -28,6 +28,15 @@ async def test_the_other_panes_follow_the_term():
         assert len(user.titles) == 6 and all("wells" in title.lower() for title in user.titles)
 
 
+async def test_the_cursor_moves_first_and_the_other_panes_follow(monkeypatch):
+    async with using(stream(), TERMS) as user:
+        monkeypatch.setattr("upwell_tui.browser._FOLLOWING_SECONDS", 0.3)
+        await user.send("G")
+        assert "▸  All documents" in user.screen and "1/12 " in user.screen
+        await user.settle()
+        assert "1/132 " in user.screen
+
+
 async def test_terms_sort_three_ways():
     async with using(stream(), TERMS) as user:
         by_score = user.labels[:-1]

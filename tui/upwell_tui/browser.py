@@ -17,9 +17,10 @@ from upwell_tui.panes.profile import ProfilePane
 from upwell_tui.panes.reader import Reader
 from upwell_tui.panes.related import RelatedPane
 from upwell_tui.panes.topics import TopicsPane
-from upwell_tui.widgets.canvas import Look
+from upwell_tui.widgets.canvas import Canvas, Look
 
 _SETTLING_SECONDS = 0.12  # a held key passes over rows without starting work for each
+_FOLLOWING_SECONDS = 0.045  # a little longer than the gap between a held key's repeats
 _JUDGED_AHEAD, _MOST_HIGHLIGHTED = 30, 6
 
 
@@ -91,6 +92,17 @@ class Browser:
         if position != self.topics.cursor.at or self.trail:
             self.topics.cursor.at, self.trail = position, []
             self.link()
+
+    def pass_to_topic(self, position: int) -> None:
+        """The cursor is drawn at once. The other panes, which cost far more time and bytes, follow when it rests."""
+        self.choose_topic(position)
+        if self.active == TOPICS:
+            self._jobs.start("follow", lambda _: None, lambda _: None, delay=_FOLLOWING_SECONDS)
+
+    @property
+    def lagging(self) -> tuple[Canvas, ...]:
+        """The panes that stay as last drawn, for the moment."""
+        return self.panes[RELATED:] if "follow" in self._jobs and self.active == TOPICS else ()
 
     def link(self, related_at: int = 0) -> None:
         self.topics.followed = tuple(topic.label for topic, _ in self.trail)

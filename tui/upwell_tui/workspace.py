@@ -101,7 +101,7 @@ class Workspace:
         places += [Region(0, 0, width, 1), Region(0, height - footer_lines, width, footer_lines)]
         for canvas, place in zip(self.canvases, [*places, self.dialog.region_within(width, height)], strict=True):
             canvas.place = place
-        self.display.show(self.canvases, size)
+        self.display.show(self.canvases, size, browser.lagging)
 
         drawn = browser.documents.drawn
         self.unseen.difference_update(browser.documents.numbers[drawn.start : drawn.stop].tolist())

@@ -22,7 +22,7 @@ def move(work: Workspace, step: int, *, is_pages: bool = False) -> None:
     elif browser.active in (TOPICS, PROFILE):
         cursor = replace(browser.topics.cursor)
         cursor.move(step * cursor.page if is_pages else step, browser.topics.count)
-        browser.choose_topic(cursor.at)
+        browser.pass_to_topic(cursor.at)
     else:
         pane = browser.related if browser.active == RELATED else browser.documents
         pane.move(step * pane.cursor.page if is_pages else step)

@@ -34,6 +34,7 @@ def neighbours(selection: Selection, topic: Topic, in_time: bool, progress: Prog
             found = related_in_documents(selection, term, timeline, _MOST)
     except TooLittleDataError as error:
         return [], str(error)
+    progress("", 0, 0)  # stops here if the cursor has moved on
     own = set(term.text.casefold().split())
     found = [related for related in found if related.term.text.casefold() not in own]
     topics = term_topics(selection, timeline, [related.term for related in found])

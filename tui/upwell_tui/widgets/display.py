@@ -4,7 +4,7 @@ Textual repaints a changed line from its widget's left edge, and the whole scree
 only whole screens here, as after a resize, and the differences in between are written directly.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from itertools import groupby
 
 from rich.control import Control
@@ -24,11 +24,17 @@ class Display(Widget):
         self._write = write
         self._lines: list[Strip] = []
         self._drawn_size = Size()
+        self._drawn: dict[Canvas, tuple[Region, list[Strip]]] = {}
 
-    def show(self, canvases: Iterable[Canvas], size: Size) -> None:
+    def show(self, canvases: Iterable[Canvas], size: Size, lagging: Container[Canvas]) -> None:
+        """Those that are `lagging` are not drawn again, unless they have moved."""
         lines = [Strip([], 0)] * size.height
         for canvas in canvases:
-            for y, strip in enumerate(canvas.strips(), canvas.place.y):
+            place, strips = self._drawn.get(canvas, (None, []))
+            if canvas not in lagging or canvas.place != place:
+                strips = canvas.strips()
+                self._drawn[canvas] = canvas.place, strips
+            for y, strip in enumerate(strips, canvas.place.y):
                 if 0 <= y < size.height:
                     lines[y] = _overlaid(lines[y], strip, *canvas.place.column_span)
         before, self._lines = self._lines, lines
