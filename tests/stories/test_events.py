@@ -64,6 +64,13 @@ def test_an_event_in_the_first_days_is_judged_with_hindsight_but_not_in_a_replay
     assert about("cholera", stream.alerts()) and not stream.alerts(since=day(2), until=day(2))
 
 
+def test_a_topic_already_running_when_the_stream_begins_is_no_rise():
+    stream = Stream()
+    for number in range(16):
+        stream.add(number, 2, "strike")
+    assert not about("strike", stream.alerts())
+
+
 def test_two_events_on_one_day_stay_apart():
     first, second = Stream().add(90, 10, "cholera", "harbour").add(90, 8, "wildfire", "moor").alerts()
     assert {*first["terms"][:2]} == {"cholera", "harbour"} and {*second["terms"][:2]} == {"wildfire", "moor"}

@@ -16,6 +16,7 @@ from upwell.text.terms import lengths_of
 
 _GREATEST_ODDS = 1e6
 _LEAST_TRUST = 0.2
+_REPORTS_A_BIN = 8  # more than this from one outlet on one subject is a live chat or a campaign
 _CONVINCING = 16
 _THEME_EVIDENCE = 60
 _LITTLE_PAST = 0.8  # a source with this much of its output inside the window neither confirms nor dilutes it
@@ -140,7 +141,8 @@ def _corroboration(owner: Ints, rows: Ints, windows: Windows, exposure: Exposure
 
     example = rows[order[firsts[main]]]
     share = exposure.recent_share(exposure.source_of[example], windows.start)
-    trust = _LEAST_TRUST + (1 - _LEAST_TRUST) * share**2
+    least = _LEAST_TRUST * np.minimum(_REPORTS_A_BIN * (windows.end - windows.start) / own, 1) ** 2
+    trust = least + (1 - least) * share**2
     alone = np.maximum(2 * own - count, 0)
     damped = np.minimum(1 + 0.5 * np.log(np.maximum(alone, 1)), alone)
     return (count - alone + damped + trust * calm * (alone - damped)) / count, own / count, example

@@ -139,7 +139,11 @@ def _tested(cells: _Cells, own: Ints, after: Ints, length: int, horizons: Ints, 
     span = start, ends[start], horizons[start], np.full(len(own), length)
     positions = running[oldest], running[own], running[after], running[latest]
     windows = Windows(cells.terms[own], *span, *positions, recency, clumping, drift)
-    return windows.take(is_strong & (count > LEAST_RATIO * expected))
+    # Whatever came after, it is a rise only if the past would have shown this rate, and did not.
+    is_rise = count / offered[start] * earlier[start] >= FEWEST_DOCUMENTS + LEAST_RATIO * (
+        running[own] - running[oldest]
+    )
+    return windows.take(is_strong & is_rise & (count > LEAST_RATIO * expected))
 
 
 def _drift(cells: _Cells, own: Ints, oldest: Ints, exposure: Exposure) -> Floats:

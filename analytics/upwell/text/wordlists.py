@@ -73,10 +73,10 @@ CALENDAR = _words("""
 """)
 # The headings of a structured abstract: no terms when in capitals or before a colon.
 ABSTRACT_LABELS = _words("""
-    abstract aim aims background conclusion conclusions context design discussion findings funding implications importance
-    interpretation intervention interventions introduction limitations materials measurements measures method
-    methodology methods objective objectives outcome outcomes participants patients purpose rationale relevance result
-    results setting settings significance subjects summary
+    abstract aim aims background conclusion conclusions context design discussion findings funding implications
+    importance interpretation intervention interventions introduction limitations materials measurements measures
+    method methodology methods objective objectives outcome outcomes participants patients purpose rationale relevance
+    result results setting settings significance subjects summary
 """)
 # After these, "A" is a label and no article.
 LETTERED = _words("class group haemophilia hemophilia hepatitis influenza serogroup strep streptococcus type vitamin")
