@@ -1,6 +1,7 @@
 """The daily routine, on a real library."""
 
 import json
+from datetime import timedelta
 
 import pytest
 
@@ -55,6 +56,40 @@ async def test_a_bulk_mark_spares_what_is_filtered_out(morning):
         await user.press("A")
     unread = morning.library.documents(morning.library.unread_numbers()).values()
     assert 0 < len(unread) < 25 and all(document.source != "Alder Post" for document in unread)
+
+
+async def test_a_bulk_mark_typed_ahead_waits_for_the_search_before_it(morning):
+    async with using() as user:
+        await user.send(*"/nipah", "enter", "A")
+        await user.settle()
+    assert len(morning.library.unread_numbers()) == 24
+
+
+async def test_a_bulk_mark_does_not_take_the_whole_library_for_a_ranking_to_come(morning, monkeypatch):
+    async with using() as user:
+        monkeypatch.setattr("upwell_tui.loading._AFTER_A_REPAINT", 0.5)
+        await user.send("S", "A")
+        await user.settle()
+        assert "nothing was marked" in user.screen and len(morning.library.unread_numbers()) == 25
+
+
+async def test_quitting_straight_after_an_export_does_not_lose_it(morning, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    async with using() as user:
+        await user.send("e", "enter", "enter", "enter", "Q")
+        await user.settle()
+        (exported,) = tmp_path.glob("*.md")
+        assert "Nipah" in exported.read_text()
+
+
+async def test_a_mute_lifts_when_it_runs_out(morning):
+    async with using() as user:
+        await user.press("m", "enter", "enter")
+        await look(user)
+        assert "13 unread" in user.lines[0] and "run out" not in user.screen
+        user.work.desk.clock = lambda: morning.now + timedelta(days=8)
+        await look(user)
+        assert "25 unread" in user.lines[0] and "A mute has run out" in user.screen
 
 
 async def test_what_cron_brings_moves_no_row_and_escapes_a_bulk_mark(morning):

@@ -144,6 +144,19 @@ async def test_slow_work_shows_progress_and_can_be_cancelled(monkeypatch):
         assert stopped.wait(5) and "Ranking was stopped" in user.screen and len(user.titles) == 132
 
 
+async def test_cancelling_a_slow_list_drops_the_keys_meant_for_it(monkeypatch):
+    released = threading.Event()
+    async with using(stream(), TERMS) as user:
+        monkeypatch.setattr("upwell_tui.model.answers.quick_listing", lambda *_: released.wait(10))
+        header = user.lines[0]
+        await user.send("S", "4", "A")
+        while "Finding the documents" not in user.screen:
+            await user.pilot.pause(0.02)
+        await user.press("escape")
+        released.set()
+        assert "Cancelled" in user.screen and "[Terms]" in user.screen and user.lines[0] == header
+
+
 async def test_search_follows_the_typing_and_escape_takes_it_back():
     async with using(stream(), TERMS) as user:
         await user.send(*"/dredg")

@@ -131,7 +131,7 @@ async def test_a_bug_is_reported_without_local_variables(monkeypatch, capsys):
         password = "".join(reversed("terces"))
         raise ValueError(len(password))
 
-    monkeypatch.setattr("upwell_tui.app.press", broken)
+    monkeypatch.setattr("upwell_tui.app.receive", broken)
     with pytest.raises(BugError):
         async with using(stream()[:3]) as user:
             await user.pilot.press("j")

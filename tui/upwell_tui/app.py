@@ -16,7 +16,7 @@ from textual.geometry import Size
 from upwell.errors import UpwellError
 from upwell.settings import Settings
 from upwell_tui import loading
-from upwell_tui.actions.keys import paste, press
+from upwell_tui.actions.keys import paste, receive
 from upwell_tui.actions.sources import welcome
 from upwell_tui.jobs import Finished
 from upwell_tui.look.palette import COLOURLESS, THEMES, default_theme
@@ -79,9 +79,10 @@ class UpwellApp(App[UpwellError | None], inherit_bindings=False):
         """Keys are handled here, one by one, so that those typed ahead over a slow link mean what they would have."""
         if isinstance(event, events.Key):
             key = event.character if event.is_printable and event.character else event.key
-            self._attempt(partial(press, self.workspace, key))
+            self._attempt(partial(receive, self.workspace, key))
         elif isinstance(event, events.Paste):
-            self._attempt(partial(paste, self.workspace, event.text))
+            self.workspace.typed_ahead.append(partial(paste, self.workspace, event.text))
+            self._attempt()
         else:
             await super().on_event(event)
 
@@ -95,6 +96,7 @@ class UpwellApp(App[UpwellError | None], inherit_bindings=False):
     def on_finished(self, finished: Finished) -> None:
         def conclude() -> None:
             if finished.error:
+                self.workspace.typed_ahead.clear()  # they were meant for what has failed to come
                 raise finished.error
             finished.job.then(finished.result)
 
@@ -110,9 +112,14 @@ class UpwellApp(App[UpwellError | None], inherit_bindings=False):
             self.terminal.flush()
 
     def _attempt(self, act: Callable[[], object] = lambda: None, size: Size | None = None) -> None:
+        work = self.workspace
         try:
             self._act(act)
-            self.workspace.paint(size or self.size)
+            while work.typed_ahead and work.can_take_keys:
+                self._act(work.typed_ahead.popleft())
+                if work.typed_ahead:  # paging depends on what was last drawn
+                    work.paint(self.size)
+            work.paint(size or self.size)
             self._save_place()
         except Exception as error:
             raise BugError from error

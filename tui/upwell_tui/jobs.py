@@ -50,6 +50,12 @@ class Jobs:
     def __contains__(self, name: str) -> bool:
         return name in self._running
 
+    def has_any(self, *names: str) -> bool:
+        return any(name in self._running for name in names)
+
+    def shows_any(self, *names: str) -> bool:
+        return any(job.progress for name, job in self._running.items() if name in names)
+
     @property
     def progress(self) -> tuple[str, int, int] | None:
         return next((job.progress for job in self._running.values() if job.progress), None)

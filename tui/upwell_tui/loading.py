@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from upwell.corpus import Corpus
+from upwell.library import Rule
 from upwell.progress import Progress
 from upwell.triage.desk import Desk
 from upwell.triage.status import status_of
@@ -51,6 +52,7 @@ def open_origin(work: Workspace, origin: Origin, if_empty: Effect) -> None:
         work.origin, work.opened, work.browser.marks = origin, result.desk, result.marks
         work.revision, work.status = result.revision, status_of(result.desk.library)
         work.kept, work.earlier, work.unseen = result.answers, [], set()
+        work.rules = _rules(work)
         _show_quick(work, result.answer, result.spot)
         work.jobs.start("charts", lambda _: load_plotext(), lambda _: _allow_charts(work), delay=_AFTER_A_REPAINT)
         if reports:
@@ -69,8 +71,13 @@ def _allow_charts(work: Workspace) -> None:
 def answer(work: Workspace, question: Question, spot: Spot | None = None) -> None:
     """Show the documents at once, and the ranking when it comes."""
     answers, work.question = work.answers, question
+
+    def listed(progress: Progress) -> tuple[Listing, Completion]:
+        progress("Finding the documents", 0, 0)
+        return answers.to(question)
+
     work.jobs.cancel("ranking")
-    work.jobs.start("listing", lambda _: answers.to(question), lambda found: _show_quick(work, found, spot))
+    work.jobs.start("listing", listed, lambda found: _show_quick(work, found, spot))
 
 
 def narrow(work: Workspace, question: Question) -> None:
@@ -82,9 +89,9 @@ def narrow(work: Workspace, question: Question) -> None:
 def rescore(work: Workspace, question: Question | None = None) -> None:
     """Keep what is on screen, and the place in it, until the whole answer is ready. Without a question, the same one
     is asked again, and rows stay put."""
-    is_same = question is None and "listing" not in work.jobs and "ranking" not in work.jobs
+    is_same = question is None and not work.jobs.has_any("listing", "ranking")
     if question is None:
-        work.kept = None
+        work.kept, work.rules = None, _rules(work)
     answers, asked = work.answers, question or work.question
     work.question = asked
 
@@ -114,17 +121,25 @@ def _show_quick(work: Workspace, found: tuple[Listing, Completion], spot: Spot |
 
 def give_up(work: Workspace) -> None:
     """After a failure or a cancellation: unless an answer is still coming, the question is the one on screen."""
-    if "listing" not in work.jobs and "ranking" not in work.jobs:
+    if not work.jobs.has_any("listing", "ranking"):
         work.question = work.browser.listing.question
         if work.browser.topics.notice.endswith("…"):
             work.browser.topics.notice = "Ranking was stopped; choose the view again to finish it."
 
 
 def look_for_changes(work: Workspace) -> None:
-    """Cheap, and draws nothing, unless another process has written to the library."""
-    is_busy = any(name in work.jobs for name in ("open", "refresh", "listing", "ranking"))
-    if work.is_ready and not is_busy and work.desk.library.outside_revision() != work.revision:
+    """Cheap, and draws nothing, unless another process has written to the library or a mute has run out."""
+    if not work.is_ready or work.jobs.has_any("open", "refresh", "listing", "ranking"):
+        return
+    if work.desk.library.outside_revision() != work.revision:
         refresh(work)
+    elif _rules(work) != work.rules:
+        work.say("A mute has run out, so what it hid is back.")
+        rescore(work)
+
+
+def _rules(work: Workspace) -> list[Rule]:
+    return work.desk.library.rules(work.desk.clock())
 
 
 def refresh(work: Workspace) -> None:

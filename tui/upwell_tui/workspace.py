@@ -1,5 +1,6 @@
 """Everything that a command can act on: the documents, the panes, the bars and the dialog."""
 
+from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 from textual.app import App
 from textual.geometry import Region, Size
 
+from upwell.library import Rule
 from upwell.settings import Settings
 from upwell.triage.desk import Desk
 from upwell.triage.status import Status
@@ -26,6 +28,8 @@ from upwell_tui.widgets.dialog import Dialog, Sheet
 from upwell_tui.widgets.display import Display
 from upwell_tui.widgets.editor import Editor
 
+AWAITED = ("open", "listing", "export")  # the jobs that keys wait for
+
 
 class Workspace:
     def __init__(
@@ -42,6 +46,8 @@ class Workspace:
         self.awaited: Spot | None = None  # where to go once the ranking comes, unless the user moves first
         self.unseen: set[int] = set()  # numbers that arrived in the background and have not been drawn
         self.revision = 0  # of the library, when last looked at
+        self.rules: list[Rule] = []  # the mutes and watches that the listing obeys
+        self.typed_ahead: deque[Callable[[], object]] = deque()
         self.library_folder: Path | None = None  # to come back to from the demo
 
     @property
@@ -57,6 +63,12 @@ class Workspace:
     @property
     def is_ready(self) -> bool:
         return self.browser.topics.listing is not None
+
+    @property
+    def can_take_keys(self) -> bool:
+        """Not until the list just asked for is there: a mark would fall on the old one, and Q would lose an export."""
+        is_typing = self.footer.prompt or self.dialog.sheet
+        return bool(is_typing) or not self.is_ready or not self.jobs.has_any(*AWAITED)
 
     @property
     def canvases(self) -> tuple[Canvas, ...]:

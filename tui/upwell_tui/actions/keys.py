@@ -3,25 +3,37 @@
 from functools import partial
 from importlib import import_module
 
+from upwell_tui.actions.moving import cancel_work
 from upwell_tui.actions.registry import COMMANDS, GROUPS, Command, choose, command
 from upwell_tui.look.palette import THEMES
 from upwell_tui.widgets.bars import Prompt
 from upwell_tui.widgets.dialog import Item, Sheet, paragraph
-from upwell_tui.workspace import Workspace
+from upwell_tui.workspace import AWAITED, Workspace
 
 for _module in ("moving", "marking", "viewing", "timing", "filtering", "rules", "explaining", "sources", "sharing"):
     import_module(f"{__package__}.{_module}")
 
 
+def receive(work: Workspace, key: str) -> None:
+    """Keys wait their turn, except those that stop the work that they would wait for."""
+    if key == "ctrl+c":
+        work.app.exit()
+    elif key == "escape" and not work.can_take_keys and work.jobs.shows_any(*AWAITED):
+        work.typed_ahead.clear()
+        cancel_work(work)
+    else:
+        work.typed_ahead.append(partial(press, work, key))
+
+
 def press(work: Workspace, key: str) -> None:
     work.footer.message = []
-    if key == "ctrl+c" or (not work.is_ready and key in ("q", "escape")):
-        work.app.exit()
-    elif work.footer.prompt:
+    if work.footer.prompt:
         _type(work, work.footer.prompt, key)
     elif work.dialog.sheet:
         if effect := work.dialog.press(key):
             effect()
+    elif not work.is_ready and key in ("q", "Q", "escape"):
+        work.app.exit()
     elif found := next((one for one in COMMANDS if key in one.keys), None):
         _run(work, found)
 

@@ -5,12 +5,14 @@ from functools import partial
 import numpy as np
 
 from upwell.arrays import Ints
+from upwell.errors import UsageError
 from upwell.filters import LEVELS
 from upwell_tui import loading
 from upwell_tui.actions.registry import choose, command
 from upwell_tui.layout import DOCUMENTS, TOPICS
 from upwell_tui.model.marks import UNKNOWN_LEVEL, Marks
 from upwell_tui.model.topics import EVERYTHING
+from upwell_tui.model.views import RANKING
 from upwell_tui.panes.reader import Reader
 from upwell_tui.workspace import Workspace
 
@@ -92,7 +94,11 @@ command(_GROUP, "Previous unread", "p")(partial(to_unread, step=-1))
 
 def _mark_many(work: Workspace, numbers: Ints, is_read: bool) -> None:
     """What arrived in the background is spared until it has been on screen, or the user has been told of it."""
-    is_spared = np.isin(numbers, list(work.unseen)) & work.browser.marks.unread[numbers] & is_read
+    browser = work.browser
+    is_stand_in = browser.active == TOPICS and browser.listing.notice == RANKING and "ranking" in work.jobs
+    if is_stand_in and not work.question.filters.query:
+        raise UsageError("The rows are still being ranked, so nothing was marked; try again when they show.")
+    is_spared = np.isin(numbers, list(work.unseen)) & browser.marks.unread[numbers] & is_read
     spared = set(numbers[is_spared].tolist())
     said = _mark(work, numbers[~is_spared].tolist(), is_read)
     work.unseen -= spared

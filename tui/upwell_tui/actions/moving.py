@@ -96,16 +96,18 @@ def _step_back(work: Workspace) -> bool:
     return True
 
 
-@command("Move", "Back; then cancel work; then take back a filter", "escape")
-def back(work: Workspace) -> None:
-    if _step_back(work):
-        return
+def cancel_work(work: Workspace) -> bool:
     if cancelled := work.jobs.cancel_shown():
         work.say("Cancelled.")
         if "collect" in cancelled:
             loading.refresh(work)
         loading.give_up(work)
-    elif work.earlier:
+    return bool(cancelled)
+
+
+@command("Move", "Back; then cancel work; then take back a filter", "escape")
+def back(work: Workspace) -> None:
+    if not (_step_back(work) or cancel_work(work)) and work.earlier:
         place = work.earlier.pop()
         loading.answer(work, place.question, place.spot)
 
@@ -119,6 +121,7 @@ def back_or_quit(work: Workspace) -> None:
 @command("App", "Quit", "Q")
 def leave(work: Workspace) -> None:
     work.jobs.cancel_all()
+    work.typed_ahead.clear()
     try:
         work.place.save(work.desk.library)
         work.desk.leave()

@@ -116,7 +116,7 @@ def _write(work: Workspace, numbers: list[int], output_format: str, path: str, *
         choices = [Item([("Choose another name", "")], again), Item([("Replace it", "")], replace_it)]
         work.show(Sheet("Export", [paragraph(f"{path} is already there."), *choices]))
 
-    work.jobs.start(f"export {path}", write, written)
+    work.jobs.start("export", write, written)
 
 
 def _reported(documents: Iterable[Document], total: int, progress: Progress) -> Iterator[Document]:

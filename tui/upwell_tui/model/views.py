@@ -17,6 +17,7 @@ from upwell_tui.model.question import Question
 from upwell_tui.model.topics import Listing, Topic, everything, story_topic, term_topics
 
 Completion = Callable[[Progress], Listing]
+RANKING = "Ranking…"
 _MOST_STORIES, _MOST_TERMS, _MOST_GROUPS = 100, 200, 100
 
 
@@ -52,7 +53,7 @@ def quick_listing(desk: Desk, question: Question, known: Selection | None) -> tu
     if not len(selection):
         quick = replace(bare, notice=_why_empty(selection))
     else:
-        quick = _of_today(bare, morning) if morning else _with_everything(replace(bare, notice="Ranking…"))
+        quick = _of_today(bare, morning) if morning else _with_everything(replace(bare, notice=RANKING))
     return quick, complete
 
 
