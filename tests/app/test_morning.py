@@ -104,6 +104,23 @@ async def test_what_cron_brings_moves_no_row_and_escapes_a_bulk_mark(morning):
         assert late in morning.library.unread_numbers() and "1 that just arrived" in user.screen
 
 
+async def test_a_fetch_during_the_visit_is_announced_and_listed_newest_first(news):
+    news.deliver(news.item("Overnight"))
+    async with using() as user:
+        await user.press("s")
+        news.deliver(news.item("Older", hours_old=5), news.item("Newer", hours_old=1))
+        await look(user)
+        assert "Overnight" in user.titles[0] and "Newer" in user.titles[1] and "2 new" in user.lines[-1]
+
+
+async def test_starred_items_are_listed_alone_and_despite_a_mute(morning):
+    async with using() as user:
+        await user.press("*")
+        assert "No starred items" in user.screen
+        await user.press("escape", "s", "m", "enter", "enter", "*")
+        assert user.labels == ["Starred items"] and len(user.titles) == 1 and "Measles" in user.titles[0]
+
+
 async def test_a_dropped_connection_reopens_at_the_same_document(morning):
     async with using() as user:
         await user.press("G", " ", " ", " ")

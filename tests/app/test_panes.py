@@ -90,6 +90,18 @@ async def test_statistic_window_and_bin_change_live():
         assert len(set(scores)) == 3 and "1w w2" in user.lines[1] and len(user.browser.listing.timeline) == 5
 
 
+async def test_the_bin_key_goes_round_without_reaching_hours_that_the_dates_lack():
+    async with using(stream(), TERMS) as user:
+        await user.press("b", "b")
+        assert "1d w7" in user.lines[1]
+
+
+async def test_the_palette_puts_first_the_command_that_begins_as_typed():
+    async with using(stream(), TERMS) as user:
+        await user.run("since")
+        assert user.work.footer.prompt.label == "Since"
+
+
 async def test_replay_uses_nothing_later():
     async with using(stream(), TERMS) as user:
         await user.press(*"<" * 11)
@@ -112,11 +124,12 @@ async def test_a_long_document_is_paged_before_the_next_opens():
 async def test_too_little_history_is_said_and_the_documents_shown():
     async with using(stream()[:3]) as user:
         assert "history" in user.browser.topics.notice and "School choir tours in ward2" in user.screen
+        assert user.browser.topics.notice.endswith("press C.")
 
 
 async def test_undated_documents_open_on_characteristic_terms_and_enter_narrows():
     async with using([replace(document, date=None) for document in stream()]) as user:
-        assert "[Characteristic]" in user.screen and "No usable dates" in user.screen
+        assert "[Characteristic]" in user.screen and "No usable dates" in user.screen and "Enter narrow" in user.screen
         place = next(n for n, label in enumerate(user.labels) if "choir" in label)
         await user.send(*"j" * place, "enter")
         await user.settle()

@@ -132,7 +132,7 @@ def look_for_changes(work: Workspace) -> None:
     if not work.is_ready or work.jobs.has_any("open", "refresh", "listing", "ranking"):
         return
     if work.desk.library.outside_revision() != work.revision:
-        refresh(work)
+        refresh(work, is_news=True)
     elif _rules(work) != work.rules:
         work.say("A mute has run out, so what it hid is back.")
         rescore(work)
@@ -142,7 +142,8 @@ def _rules(work: Workspace) -> list[Rule]:
     return work.desk.library.rules(work.desk.clock())
 
 
-def refresh(work: Workspace) -> None:
+def refresh(work: Workspace, *, is_news: bool = False) -> None:
+    """`is_news` when another process did the fetching, so that the user has not been told of it."""
     desk, old = work.desk, work.desk.corpus
     work.revision = desk.library.outside_revision()
 
@@ -153,7 +154,7 @@ def refresh(work: Workspace) -> None:
         arrived = np.flatnonzero(work.browser.marks.unread[known:]) + known
         if len(old) and len(arrived):
             work.unseen.update(arrived.tolist())
-            if not work.footer.message:
+            if is_news and not (work.footer.message and work.footer.link):
                 work.say(f"{len(arrived):,} new; they are at the ends of their lists.")
         rescore(work)
 

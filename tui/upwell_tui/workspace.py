@@ -95,7 +95,7 @@ class Workspace:
         browser.topics.view = self.question.view
         is_reading = browser.documents.reader is not None
         self.header.subject, self.header.status = self._subject(), self._status()
-        self.footer.hints = browser.documents.READING_HINTS if is_reading else browser.panes[browser.active].HINTS
+        self.footer.hints = browser.panes[browser.active].hints()
         self.footer.progress = self.jobs.progress
 
         area = Region(0, 1, width, max(height - 2, 0))

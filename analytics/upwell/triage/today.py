@@ -89,8 +89,9 @@ def _count(flags: Flags) -> int:
 
 
 def _in_order(selection: Selection, rows: Ints, visit: Visit) -> Ints:
-    """Newest first. What arrives during the visit goes after that, so that no row moves up or down past another."""
+    """Newest first. Each fetch during the visit goes after that, so that no row moves past another."""
     numbers = selection.index.column("number")
-    rows = rows[np.argsort(numbers[rows])]
+    rows = selection.newest_first(rows[np.argsort(numbers[rows])])
     is_late = numbers[rows] > visit.began.number
-    return np.concatenate([selection.newest_first(rows[~is_late]), rows[is_late]])
+    late = rows[is_late]
+    return np.concatenate([rows[~is_late], late[np.argsort(selection.index.column("first_seen")[late], kind="stable")]])

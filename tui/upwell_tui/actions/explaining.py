@@ -64,7 +64,7 @@ def _topic_sheet(listing: Listing, topic: Topic, extra: Sequence[tuple[str, str]
         course = f"a {story.shape}, {range_name(timeline, story.start, story.end)}"
         facts += [
             ("Course", f"{course}, peaking {bin_name(timeline, story.peak)}; now {story.status}"),
-            ("Alert", f"{verdict}; it takes a term with evidence of {story.threshold:.1f}, in news that is fresh"),
+            ("Alert", f"{verdict}; an alert needs a new rise with evidence of {story.threshold:.1f} or more"),
         ]
     else:
         facts += [("Documents", f"{len(topic.rows):,}, copies counted once"), *_scoring(listing, topic)]

@@ -9,7 +9,7 @@ from upwell.filters import LEVELS, Filters
 from upwell.text.query import quoted
 from upwell_tui import loading
 from upwell_tui.actions.registry import choose, command
-from upwell_tui.model.question import Question
+from upwell_tui.model.question import STARRED, Question
 from upwell_tui.model.searching import as_typed, with_query
 from upwell_tui.widgets.dialog import Item, Sheet, paragraph
 from upwell_tui.workspace import Workspace
@@ -86,7 +86,7 @@ def only_this_source(work: Workspace) -> None:
 
 @command(_GROUP, "Starred items", "*")
 def show_starred(work: Workspace) -> None:
-    filters = Filters(query="is:starred", tz=work.question.filters.tz)
+    filters = Filters(query=STARRED, tz=work.question.filters.tz)
     loading.narrow(work, replace(work.question, view="today", filters=filters))
 
 

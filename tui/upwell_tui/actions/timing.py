@@ -1,5 +1,6 @@
 """Choosing a time in the profile, and how time is binned and scored."""
 
+from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
@@ -79,11 +80,17 @@ def _set_bin(work: Workspace, width: str) -> None:
 
 @command(_GROUP, "Next bin width", "b")
 def next_bin(work: Workspace) -> None:
-    timeline = work.browser.listing.timeline or _charted(work)[1]
+    selection = work.browser.listing.selection
+    timeline = selection.timeline()
     seconds = (timeline.end(-1) - timeline.start(0)).total_seconds()
     current = work.question.scoring.width or timeline.width
-    widths = [width for width in WIDTHS if _FEWEST_BINS <= seconds / width.seconds <= _MOST_BINS] or [current]
-    _set_bin(work, str(next((width for width in widths if width.seconds > current.seconds), widths[0])))
+    widths = [width for width in WIDTHS if _FEWEST_BINS <= seconds / width.seconds <= _MOST_BINS]
+    for width in sorted(widths, key=lambda width: width.seconds <= current.seconds):
+        with suppress(TooLittleDataError):  # dates without times cannot be put in hours
+            selection.timeline(width)
+            _set_bin(work, str(width))
+            return
+    raise TooLittleDataError("The documents span too short a time for another bin width.")
 
 
 @command(_GROUP, "Bin width: type one")

@@ -8,6 +8,7 @@ from upwell.scoring import AGGREGATES, GROUPINGS, Scoring
 
 VIEWS = ("today", "stories", "terms", "groups", "characteristic")
 ORDERS = ("score", "alphabet", "correlation")
+STARRED = "is:starred"
 
 
 @dataclass(frozen=True)

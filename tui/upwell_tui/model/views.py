@@ -13,7 +13,7 @@ from upwell.text.plurals import counted
 from upwell.triage.desk import Desk
 from upwell.triage.today import Section, Today, today
 from upwell_tui.look.wording import amount, bin_name, when
-from upwell_tui.model.question import Question
+from upwell_tui.model.question import STARRED, Question
 from upwell_tui.model.topics import Listing, Topic, everything, story_topic, term_topics
 
 Completion = Callable[[Progress], Listing]
@@ -29,13 +29,12 @@ def first_view(desk: Desk) -> str:
 
 def quick_listing(desk: Desk, question: Question, known: Selection | None) -> tuple[Listing, Completion]:
     """The documents, without any scoring, and the work that completes the view."""
+    if question.view == "today" and question.filters.query == STARRED:
+        starred = _reading_list(desk, question)
+        return starred, lambda _: starred
     morning = today(desk, question.filters) if question.view == "today" else None
     selection = morning.selection if morning else known or desk.select(question.filters)
-    try:
-        timeline = selection.timeline(question.scoring.width)
-    except TooLittleDataError:
-        timeline = None
-    bare = Listing(question, selection, timeline)
+    bare = _bare(question, selection)
 
     def complete(progress: Progress) -> Listing:
         if not len(selection):
@@ -48,13 +47,28 @@ def quick_listing(desk: Desk, question: Question, known: Selection | None) -> tu
         try:
             return _with_everything(_sorted(_RANKINGS[question.view](bare, progress)))
         except TooLittleDataError as error:
-            return _with_everything(replace(bare, notice=str(error)))
+            return _with_everything(replace(bare, notice=str(error).replace("try `upwell characteristic`", "press C")))
 
     if not len(selection):
         quick = replace(bare, notice=_why_empty(selection))
     else:
         quick = _of_today(bare, morning) if morning else _with_everything(replace(bare, notice=RANKING))
     return quick, complete
+
+
+def _bare(question: Question, selection: Selection) -> Listing:
+    try:
+        return Listing(question, selection, selection.timeline(question.scoring.width))
+    except TooLittleDataError:
+        return Listing(question, selection, None)
+
+
+def _reading_list(desk: Desk, question: Question) -> Listing:
+    """A mute hides nothing that the user has starred."""
+    bare = _bare(question, desk.corpus.select(question.filters, now=desk.clock()))
+    if not len(bare.selection):
+        return replace(bare, notice="No starred items here; s stars a document. Esc goes back.")
+    return replace(bare, topics=[replace(everything(bare.selection, bare.timeline, question), label="Starred items")])
 
 
 def _why_empty(selection: Selection) -> str:

@@ -75,6 +75,9 @@ class DocumentsPane(ListPane):
     def title(self, width: int) -> Line:
         return [(" Reading" if self.reader else " Documents", "strong")]
 
+    def hints(self) -> tuple[tuple[str, str], ...]:
+        return self.READING_HINTS if self.reader else self.HINTS
+
     def remark(self) -> Line:
         if not (self.marks and self.count):
             return []

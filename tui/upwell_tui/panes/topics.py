@@ -53,6 +53,15 @@ class TopicsPane(ListPane):
         tabs = ((f"[{v.capitalize()}]", role) if v == self.view else (f" {v.capitalize()} ", "muted") for v in VIEWS)
         return [(" ", ""), *tabs]
 
+    def hints(self) -> tuple[tuple[str, str], ...]:
+        if not self.listing:
+            return (("q", "quit"),)
+        if not self.current:
+            return (("a", "add a source"), ("X", "clear filters"), (":", "commands"), ("q", "quit"))
+        if self.view == "characteristic" and self.current.terms:
+            return (("Enter", "narrow"), *self.HINTS[1:])
+        return self.HINTS
+
     def remark(self) -> Line:
         if not self.listing:
             return []

@@ -121,9 +121,10 @@ class Dialog(Canvas):
 
     def _items(self) -> Sequence[Item]:
         assert self.sheet
-        words = self.editor.text.casefold().split()
-        texts = ("".join(text for text, _ in item.line).casefold() for item in self.sheet.items)
-        return [item for item, text in zip(self.sheet.items, texts, strict=True) if all(w in text for w in words)]
+        typed = self.editor.text.casefold().strip()
+        texts = [("".join(text for text, _ in item.line).casefold(), item) for item in self.sheet.items]
+        texts.sort(key=lambda pair: not pair[0].startswith(typed))
+        return [item for text, item in texts if all(word in text for word in typed.split())]
 
     def _lines(self, items: Sequence[Item], width: int) -> tuple[list[Line], int | None]:
         """Every line, and which of them has the cursor."""

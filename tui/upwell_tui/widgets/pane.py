@@ -18,6 +18,10 @@ class Pane(Canvas):
     def title(self, width: int) -> Line:
         raise NotImplementedError
 
+    def hints(self) -> tuple[tuple[str, str], ...]:
+        """The likeliest keys, for the footer."""
+        return self.HINTS
+
     def remark(self) -> Line:
         """For the right end of the title."""
         return []
