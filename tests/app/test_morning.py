@@ -1,6 +1,8 @@
 """The daily routine, on a real library."""
 
 import json
+import threading
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -8,6 +10,7 @@ import pytest
 from driving import using
 from loopback import rss, serving
 from upwell_tui import loading
+from upwell_tui.model.origin import demo_origin
 
 
 async def look(user):
@@ -208,6 +211,20 @@ async def test_an_empty_library_takes_a_feed_and_shows_when_it_fails():
             assert "secret" not in user.screen
             await user.press("j", "enter")
             assert "failing" not in user.lines[0] and user.titles == ["Dengue returns"]
+
+
+async def test_a_fetch_that_lands_while_the_demo_opens_does_no_harm(morning, monkeypatch):
+    released, demo = threading.Event(), demo_origin()
+    slow = replace(demo, open=lambda *arguments: released.wait(10) and demo.open(*arguments))
+    monkeypatch.setattr("upwell_tui.actions.sources.demo_origin", lambda: slow)
+    async with using() as user:
+        await user.send(*":open the demo", "enter")
+        loading.refresh(user.work)
+        while user.work.jobs.has_any("refresh", "ranking"):
+            await user.pilot.pause(0.02)
+        released.set()
+        await user.settle()
+        assert "Demo: invented news" in user.lines[0]
 
 
 async def test_an_empty_library_offers_the_demo_and_stays_empty():

@@ -68,7 +68,7 @@ class UpwellApp(App[UpwellError | None], inherit_bindings=False):
 
     def on_mount(self) -> None:
         work = self.workspace
-        self._attempt(lambda: loading.open_origin(work, work.origin, partial(welcome, work)))
+        self._attempt(lambda: loading.open_origin(work, work.origin, work.question, partial(welcome, work)))
         if work.settings.theme not in ("", *THEMES):
             work.say(f"The settings name no theme of Upwell's; choose from {', '.join(THEMES)}.", "alert")
         self.app_resume_signal.subscribe(self, lambda _: work.display.refresh())

@@ -35,11 +35,11 @@ class _Opened:
     answer: tuple[Listing, Completion]
 
 
-def open_origin(work: Workspace, origin: Origin, if_empty: Effect) -> None:
-    asked = work.question
+def open_origin(work: Workspace, origin: Origin, asked: Question, if_empty: Effect) -> None:
     reports: list[str] = []
 
     def read(progress: Progress) -> _Opened:
+        progress("Opening", 0, 0)
         desk = Desk(origin.open(progress, reports.append), tz=asked.filters.tz)
         revision = desk.library.outside_revision()
         place = Place(asked) if desk.arrive() else saved_place(desk, asked)
@@ -60,7 +60,8 @@ def open_origin(work: Workspace, origin: Origin, if_empty: Effect) -> None:
         if not len(result.desk.corpus) and not work.status.subscriptions:
             if_empty()
 
-    work.browser.topics.notice = "Opening…"
+    if not work.is_ready:
+        work.browser.topics.notice = "Opening…"
     work.jobs.start("open", read, opened)
 
 

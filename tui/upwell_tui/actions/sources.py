@@ -1,7 +1,6 @@
 """Adding sources, fetching them, and their health."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING
 from upwell.collecting.health import Health, source_health
 from upwell.collecting.wording import fetch_summary
 from upwell.errors import UpwellError, UsageError
+from upwell.filters import Filters
 from upwell.library import Library
 from upwell.progress import Progress
 from upwell.text.plurals import counted
@@ -146,9 +146,7 @@ def show_health(work: Workspace) -> None:
 
 
 def _switch(work: Workspace, origin: Origin) -> None:
-    plain = Question()
-    work.question = replace(plain, filters=replace(plain.filters, tz=work.question.filters.tz))
-    loading.open_origin(work, origin, partial(welcome, work))
+    loading.open_origin(work, origin, Question(filters=Filters(tz=work.question.filters.tz)), partial(welcome, work))
 
 
 @command(_GROUP, "Open the demo")
