@@ -170,6 +170,18 @@ async def test_cancelling_a_slow_list_drops_the_keys_meant_for_it(monkeypatch):
         assert "Cancelled" in user.screen and "[Terms]" in user.screen and user.lines[0] == header
 
 
+async def test_a_slow_search_leaves_the_screen_alive(monkeypatch):
+    released = threading.Event()
+    monkeypatch.setattr("upwell_tui.actions.filtering.as_typed", lambda *_: released.wait(10))
+    async with using(stream(), TERMS) as user:
+        await user.send(*"/level:lay", "enter")
+        while "Searching" not in user.screen:
+            await user.pilot.pause(0.02)
+        await user.press("escape")
+        released.set()
+        assert "Cancelled" in user.screen and len(user.titles) == 12
+
+
 async def test_search_follows_the_typing_and_escape_takes_it_back():
     async with using(stream(), TERMS) as user:
         await user.send(*"/dredg")

@@ -28,7 +28,7 @@ from upwell_tui.widgets.dialog import Dialog, Sheet
 from upwell_tui.widgets.display import Display
 from upwell_tui.widgets.editor import Editor
 
-AWAITED = ("open", "listing", "export")  # the jobs that keys wait for
+AWAITED = ("open", "search", "listing", "export")  # the jobs that keys wait for
 
 
 class Workspace:

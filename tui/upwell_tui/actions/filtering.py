@@ -6,6 +6,7 @@ from typing import Any
 
 from upwell.errors import UsageError
 from upwell.filters import LEVELS, Filters
+from upwell.progress import Progress
 from upwell.text.query import quoted
 from upwell_tui import loading
 from upwell_tui.actions.registry import choose, command
@@ -46,8 +47,13 @@ def search(work: Workspace) -> None:
             loading.answer(work, outcome)
 
     def submit(text: str) -> None:
-        work.jobs.cancel("search")
-        outcome = understood(text)
+        def checked(progress: Progress) -> Question | str:
+            progress("Searching", 0, 0)  # level: must first judge every document of a file
+            return understood(text)
+
+        work.jobs.start("search", checked, keep)
+
+    def keep(outcome: Question | str) -> None:
         if isinstance(outcome, str):
             prompt.remark, work.footer.prompt = outcome, prompt
             return
