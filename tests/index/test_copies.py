@@ -74,6 +74,15 @@ def test_follow_ups_and_templates_are_not_copies(first, second):
     assert distinct(first, second) == 2
 
 
+def test_short_rewordings_under_one_headline_are_all_found():
+    stream, documents = Stream(days=0), []
+    for _ in range(100):
+        title, opening, ending = (" ".join(stream.words(count)) for count in (6, 11, 11))
+        documents.append(dated(title, text=f"{opening} announced {ending}."))
+        documents.append(dated(title, text=f"{opening} told reporters {ending}. (Coast Wire)", source="paper"))
+    assert distinct(*documents) == 100
+
+
 def test_a_daily_headline_does_not_chain_into_one_cluster():
     assert distinct(*(dated(HEADLINE, number) for number in range(30))) == 10
 

@@ -12,7 +12,7 @@ from upwell.index.core import Index
 from upwell.index.segment import Segment
 from upwell.progress import Progress
 
-_LAYOUT_VERSION = 3
+_LAYOUT_VERSION = 4
 _STATE, _LOCK = "state", "lock"
 
 

@@ -93,7 +93,9 @@ class Database:
             yield is_ours
 
     def _connect(self, connections: ExitStack) -> sqlite3.Connection:
-        connection = sqlite3.connect(self._name, _PATIENCE_SECONDS, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(
+            self._name, timeout=_PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
+        )
         connections.callback(connection.close)
         return connection
 

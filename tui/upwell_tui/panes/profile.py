@@ -68,7 +68,7 @@ class ProfilePane(Pane):
         name = "all documents" if topic.charted is None else topic.terms[0].text if topic.story else topic.label
         entries = [(("█", "chart"), f"{name} per {topic.timeline.width.in_words().removeprefix('1 ')}")]
         entries += [(marker, other.label) for marker, other in zip(OVERLAYS, self.overlays, strict=False)]
-        entries += [(VOLUME, f"all (to {amount(topic.timeline.volume.max())})")] * (topic.charted is not None)
+        entries += [(VOLUME, f"all (to {amount(int(topic.timeline.volume.max()))})")] * (topic.charted is not None)
         parts = (cut([marker, (f" {text}", "muted")], width // 2) for marker, text in entries)
         return [(" ", ""), *joined(parts, ("  ", ""))]
 
