@@ -13,7 +13,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "scripts/medical"))
 import numpy as np
 from calibration import calibrate
 from heading_training import fit_headings
-from material import FOLDS, indexed_items, labelled_items
+from material import FOLDS, indexed_items, labelled_items, pair_rows
 from paper_training import fit_paper_methods
 from scipy.special import expit
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -28,6 +28,9 @@ from upwell.medical.reading import read
 
 HEADING_TESTS = ("full_pubmedqa", "pubmed-2021")
 HARD_SOURCES = ("extra_services", "extra_chemistry", "extra_world")
+ABSTRACTS = ("full_journal_abstracts", "full_pubmedqa")
+REPORTS = ("full_press_releases", "full_health_stories")
+LEAST_LIKENESS = 0.12
 FIRST_TERMS = (50, 100, 200)
 MEASURES = ("gate", "recall", "3 classes", "4 classes")
 
@@ -94,14 +97,31 @@ def level_scores(labels, levels):
     return *gate, macro_accuracy(labels, levels, merge_lay_and_general=True), macro_accuracy(labels, levels)
 
 
+def report_neighbours(tests, results):
+    """No release or story comes with its own abstract, so each is set against the nearest one in subject."""
+    sources = np.array([item.source for item in tests])
+    vectoriser = TfidfVectorizer(stop_words="english", sublinear_tf=True)
+    rows = np.flatnonzero(np.isin(sources, [*ABSTRACTS, *REPORTS]))
+    words = vectoriser.fit_transform(f"{tests[row].document.title} {tests[row].document.text}" for row in rows)
+    is_abstract = np.isin(sources[rows], ABSTRACTS)
+    likeness = (words[~is_abstract] @ words[is_abstract].T).toarray()
+    is_near = likeness.max(axis=1) > LEAST_LIKENESS
+    report, abstract = rows[~is_abstract][is_near], rows[is_abstract][likeness.argmax(axis=1)[is_near]]
+    complexity = results["model"].complexity
+    is_ordered = complexity[abstract] > complexity[report]
+    print_table(
+        ["against the nearest abstract", "the abstract scores higher"],
+        [
+            (f"{name}, {np.sum(sources[report] == name)}", is_ordered[sources[report] == name].mean())
+            for name in REPORTS
+        ],
+    )
+
+
 def report_levels(tests, results):
     labels, sources = np.array([item.level for item in tests]), np.array([item.source for item in tests])
     full, short = (np.char.startswith(sources, kind) for kind in ("full", "short"))
-    pairs = defaultdict(dict)
-    for row, item in enumerate(tests):
-        if item.pair:
-            pairs[item.source, item.pair][item.level == 3] = row
-    plain, expert = np.array([(pair[False], pair[True]) for pair in pairs.values() if len(pair) == 2]).T
+    plain, expert = pair_rows(tests)
     print_table(
         ["articles", *MEASURES, "pairs"],
         [
@@ -163,5 +183,7 @@ if __name__ == "__main__":
     arguments = data_arguments(__doc__)
     training, _, examples, fold_weights, unseen_scores = prepare(arguments.data, arguments.cache)
     tests = labelled_items(arguments.data) + [i for i in training if i.source in HARD_SOURCES and not i.is_view]
-    report_levels(tests, unseen_verdicts(tests, training, examples, fold_weights, unseen_scores))
+    results = unseen_verdicts(tests, training, examples, fold_weights, unseen_scores)
+    report_levels(tests, results)
+    report_neighbours(tests, results)
     report_headings(indexed_items(arguments.data))

@@ -7,6 +7,8 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from upwell.document import Document
 from upwell.filters import LEVELS
 
@@ -31,6 +33,7 @@ _PHYSICAL_JOURNALS = re.compile(
     r"|Materials|Chaos|IEEE Trans (Image|Cybern|Neural Netw|Pattern|Vis)|Glob Chang|Ecology|Ecol |Nat Mater|Nat Chem$)"
 )
 _CLINICAL = re.compile(r"\b(patients?|clinical|disease|cancer|tumou?r|therap\w+|health|drugs?|infect\w+)\b", re.I)
+_DOSING = re.compile(r"\b(mg|tablets?|doses?|pharmacokinetics?)\b")
 _HEALTH = re.compile(
     r"covid|corona|pandemic|epidemic|outbreak|vaccin|health|hospital\b|virus|disease|ebola|cancer|medic|doctor", re.I
 )
@@ -62,6 +65,15 @@ class Item:
 
     def is_in(self, fold):
         return any(source in fold for source in (self.source, *self.made_from))
+
+
+def pair_rows(items):
+    """The rows of the plainer, and of the expert, version of each text that has both."""
+    pairs = defaultdict(dict)
+    for row, item in enumerate(items):
+        if item.pair and not item.is_view:
+            pairs[item.source, item.pair][item.level == EXPERT] = row
+    return np.array([(pair[False], pair[True]) for pair in pairs.values() if len(pair) == 2], int).reshape(-1, 2).T
 
 
 def read_records(path):
@@ -114,13 +126,14 @@ def extra_items(data):
     reviews = chance.sample(read_records(data / "medline/review-titles-2022-2024.jsonl.gz"), 1500)
     return [
         *services,
-        *chance.sample(news, 7000),
-        *chance.sample(others, 7000),
+        *news,
+        *others,
         *physical,
         *chance.sample(clinical, 3000),
         *(_item(r, EXPERT, "extra_review_titles") for r in reviews if _CLINICAL.search(r["title"])),
         *_world_events(data, chance),
         *_rated_passages(data, chance),
+        *_pharmacology(data, chance),
     ]
 
 
@@ -157,6 +170,13 @@ def _world_events(data, chance):
         elif topics and not _HEALTH.search(f"{topics} {title}"):
             other.append(_item({"title": title}, NON_MEDICAL, "extra_world"))
     return chance.sample(medical, 1500) + chance.sample(other, 12_000)
+
+
+def _pharmacology(data, chance):
+    """Studies of drugs in people, so that the words of chemistry do not rule medicine out."""
+    studies = [item for item in indexed_items(data) if item.source in ("pubmed-1970s", "drug-reviews")]
+    of_drugs = [item for item in studies if "Humans" in item.mesh and _DOSING.search(item.document.text)]
+    return [replace(item, source="extra_drugs", teaches_level=False) for item in chance.sample(of_drugs, 1500)]
 
 
 def _rated_passages(data, chance):

@@ -9,7 +9,7 @@ from dataclasses import astuple, dataclass
 
 import numpy as np
 from embedding import word_vectors
-from material import EXPERT, FOLDS, GENERAL, NEWS, NON_MEDICAL, SEED
+from material import EXPERT, FOLDS, GENERAL, NEWS, NON_MEDICAL, SEED, pair_rows
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import expit
@@ -21,6 +21,7 @@ from upwell.arrays import locate
 from upwell.medical.compiling import term_keys
 from upwell.medical.features import length_share, measures, word_of_tokens, word_values
 from upwell.medical.lexicon import load_lexicon
+from upwell.medical.model import DIFFICULTY, GATE, blend
 from upwell.medical.reading import read
 from upwell.medical.vocabulary import load_vocabulary
 from upwell.medical.words import read_fields
@@ -31,6 +32,7 @@ LEAST_SIMILARITY = 0.17
 ACRONYMS = ("WHO", "AIDS", "US", "IT", "ALS", "MS", "PET", "ER", "OR", "STD", "GP")
 INTERCEPT_FREEDOM = 0.3
 PHRASE_RARITY = 7.0  # high, since nothing but its own weight speaks for it
+PAIR_WEIGHT = 10.0  # against 1 for an example
 BATCH = 5000
 
 
@@ -44,7 +46,13 @@ class Freedom:
     measure: float
 
 
-FREEDOMS = (Freedom(0.6, 0.9, 0.4, 0.02), Freedom(0.4, 0.03, 0.03, 0.1))
+# The columns of the weights. A headline's few words tell its subject and its year more than its reader, so there
+# difficulty rests on the measures; an article has words enough to show a style.
+FITS = (
+    (GATE, Freedom(0.6, 0.9, 0.4, 0.02)),
+    (DIFFICULTY, Freedom(0.15, 0.01, 0.01, 0.1)),
+    (DIFFICULTY, Freedom(0.4, 0.03, 0.03, 0.1)),
+)
 
 
 class WordTable:
@@ -96,6 +104,7 @@ class Examples:
         self.level = np.array([item.level for item in items])
         self.source = np.array([item.source for item in items])
         self.is_view = np.array([item.is_view for item in items])
+        self.pairs = pair_rows(items)
         self.in_fold = np.array([[item.is_in(fold) for fold in FOLDS] for item in items])
         self.teaches_level = np.array(
             [item.teaches_level and (item.level > 0 or item.source in NEWS) for item in items]
@@ -123,14 +132,21 @@ class Examples:
 
     def scores(self, weights):
         measured = self.measures @ weights["measure_weights"][1:] + weights["measure_weights"][0]
-        return self.words @ weights["word_weights"].astype(float) + measured
+        return blend(self.words @ weights["word_weights"].astype(float) + measured, self.length)
 
 
 def fit_question(examples, table, rows, number, freedom):
-    """Logistic regression. Returns the words' weights, and the intercept followed by the measures' weights."""
+    """Logistic regression. Returns the words' weights, and the intercept followed by the measures' weights.
+
+    Difficulty must also put pairs in order. Their subjects cancel out, so they teach only what makes writing hard.
+    """
     concerned, answers = examples.question(number)
+    pairs = examples.pairs[:, rows[examples.pairs].all(axis=0) & (number == DIFFICULTY)]
     rows = np.flatnonzero(rows & concerned)
-    weight, truth = examples.balance(rows, answers), answers[rows]
+    weight = np.append(examples.balance(rows, answers), np.zeros(pairs.size))
+    plainer, harder = len(rows) + np.arange(pairs.size).reshape(pairs.shape)
+    rows = np.append(rows, pairs)
+    truth = answers[rows]
     used = np.unique(examples.words[rows].indices)
     words = examples.words[rows][:, used]
     centre, spread = examples.measures[rows].mean(axis=0), examples.measures[rows].std(axis=0) + 1e-9
@@ -146,9 +162,13 @@ def fit_question(examples, table, rows, number, freedom):
         own, local, direction, measured, intercept = unpack(parameters)
         scores = words @ (own + closeness @ local + vectors @ direction) + standard @ measured + intercept
         errors = (weight * (expit(scores) - truth)).astype(np.float32)
+        gaps = scores[harder] - scores[plainer]
+        errors[plainer] = PAIR_WEIGHT * expit(-gaps)
+        errors[harder] = -errors[plainer]
         by_word = words.T @ errors
         slopes = np.concatenate([by_word, closeness.T @ by_word, by_word @ vectors, errors @ standard, [errors.sum()]])
         value = weight @ (np.logaddexp(0, scores) - truth * scores) + parameters @ parameters / 2
+        value += PAIR_WEIGHT * np.logaddexp(0, -gaps).sum()
         return value, slopes * scale + parameters
 
     options = {"maxiter": 150, "ftol": 1e-5, "maxcor": 6}
@@ -161,7 +181,7 @@ def fit_question(examples, table, rows, number, freedom):
 
 
 def fit_questions(examples, table, rows):
-    fitted = [fit_question(examples, table, rows, number, freedom) for number, freedom in enumerate(FREEDOMS)]
+    fitted = [fit_question(examples, table, rows, number, freedom) for number, freedom in FITS]
     word_weights, measure_weights = map(np.column_stack, zip(*fitted, strict=True))
     return {
         "words": table.keys,
@@ -175,7 +195,7 @@ def fit_questions(examples, table, rows):
 
 def fit_folds(examples, table):
     """Weights fitted without each fold, and each example's scores from those that never saw its source."""
-    scores = np.full((len(examples.level), len(FREEDOMS)), np.nan)
+    scores = np.full((len(examples.level), 2), np.nan)
     models = []
     for fold, left_out in zip(FOLDS, examples.in_fold.T, strict=True):
         models.append(fit_questions(examples, table, ~left_out))

@@ -6,10 +6,11 @@ Left so, "researchers" and "your" come to mean medicine, and "minister" to rule 
 
 import random
 import re
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from material import LAY, NON_MEDICAL, SEED, Item
+from material import EXPERT, GENERAL, LAY, NON_MEDICAL, SEED, Item
 from wordfreq import zipf_frequency
 
 from upwell.document import Document
@@ -20,6 +21,11 @@ HANDFULS_A_SUBJECT = 250
 REWRITES = 1400
 SERVICE_ARTICLES = 400
 NEWS_OF_DISEASES = 2000
+CHEMISTRY_OF_MEDICINES = 1000
+SHORTEST_HALF = 50
+SECTION_LABEL = re.compile(r"\b([A-Z][A-Z ]{4,}): ")
+PLAINER_SECTIONS = re.compile("BACKGROUND|INTRODUCTION|OBJECTIVE|AIM|PURPOSE|CONCLUSION")
+HARDER_SECTIONS = re.compile("METHOD|RESULT")
 RESEARCH_WORDS = ("study", "study finds", "researchers", "scientists", "research", "study suggests", "researchers find")
 DRUG_NAME = re.compile(
     r"\w{3,}(mab|nib|sartan|pril|statin|cillin|mycin|vir|olol|prazole|oxacin|azepam|[ua]tide|formin)"
@@ -30,8 +36,8 @@ def synthetic_items(items):
     """Each is left out with the sources that it was made from."""
     chance = random.Random(SEED)
     items = [item for item in items if not item.is_view]
-    makers = (_handfuls, _science_rewrites, _service_articles, _news_of_diseases)
-    return [item for make in makers for item in make(items, chance)]
+    makers = (_handfuls, _science_rewrites, _service_articles, _news_of_diseases, _chemistry_of_medicines)
+    return [*(item for make in makers for item in make(items, chance)), *_halves_of_abstracts(items)]
 
 
 @cache
@@ -43,6 +49,11 @@ def _subjects(kind):
 
 def phrases():
     return [word for words in _subjects(("science", "other", "medical")) for word in words if " " in word]
+
+
+@cache
+def _drug_names():
+    return [term.text for term in load_vocabulary().terms("drugs") if DRUG_NAME.fullmatch(term.text)]
 
 
 @cache
@@ -101,7 +112,7 @@ def _news_of_diseases(items, chance):
     """Other news with one disease or drug named in it, which is enough: places and politics must not outvote it."""
     vocabulary = load_vocabulary()
     infections = [term.text for term in vocabulary.terms("C01") if term.grade > 2 and term.text.count(" ") < 2]
-    drugs = [term.text for term in vocabulary.terms("drugs") if DRUG_NAME.fullmatch(term.text)]
+    drugs = _drug_names()
     names = (infections, drugs, *_subjects("medical")[:3])
     news = [item for item in items if item.source in ("extra_world", "short_agnews") and item.level == NON_MEDICAL]
     for item in chance.sample(news, NEWS_OF_DISEASES):
@@ -109,3 +120,28 @@ def _news_of_diseases(items, chance):
         named = chance.sample(pool, 1 if pool is infections or pool is drugs else 2)
         words = item.document.title.split()[:14]
         yield _made(" ".join([*words[:3], *named, *words[3:]]), "", LAY, "made_diseases", item)
+
+
+def _chemistry_of_medicines(items, chance):
+    """Chemistry with a drug and the words of pharmacy in it, as in a recall or a safety notice."""
+    papers = [item for item in items if item.source == "extra_chemistry"]
+    for item in chance.choices(papers, k=CHEMISTRY_OF_MEDICINES):
+        drug, pharmacy = chance.choice(_drug_names()), chance.sample(_subjects("medical, medicines")[0], 5)
+        title = " ".join([drug, *pharmacy[:3], item.document.title])
+        teaser = " ".join([drug, *pharmacy[3:], *item.document.text.split()[:30]]) if chance.random() < 0.5 else ""
+        yield _made(title, teaser, EXPERT, "made_medicines", item)
+
+
+def _halves_of_abstracts(items):
+    """Pairs on one subject that differ in difficulty: a study's aim and conclusion, and its methods and results."""
+    for number, item in enumerate(item for item in items if item.source == "extra_pubmed"):
+        parts = SECTION_LABEL.split(item.document.text)
+        sections = list(zip(parts[1::2], parts[2::2], strict=True))
+        plainer, harder = (
+            " ".join(text for label, text in sections if kind.search(label))
+            for kind in (PLAINER_SECTIONS, HARDER_SECTIONS)
+        )
+        if min(len(plainer.split()), len(harder.split())) > SHORTEST_HALF:
+            last_sentence = plainer.split(". ")[-1]
+            for text, level in ((plainer, GENERAL), (f"{last_sentence} {harder}", EXPERT)):
+                yield replace(_made("", text, level, "made_halves", item), pair=str(number))

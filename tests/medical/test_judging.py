@@ -45,6 +45,9 @@ def headings(document):
         "Nurses strike as hospital waiting lists grow",
         "Cholera spreads in flooded districts",
         "Insurers raise Medicare premiums",
+        "A&E waits hit new high",
+        "African swine fever found in wild boar",
+        "Glenmark recalls potassium chloride extended-release capsules for failed dissolution",
     ],
 )
 def test_these_are_medical(title):
@@ -58,6 +61,8 @@ def test_these_are_medical(title):
         "Physicists measure the decay of a rare particle",
         "Researchers find that the galaxy is older than thought",
         "Striker scores twice in cup final",
+        "Toyota recalls 100,000 trucks over engine debris",
+        "Impurity scattering in potassium-doped iron selenide",
     ],
 )
 def test_these_are_not(title):

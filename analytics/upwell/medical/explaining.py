@@ -10,10 +10,10 @@ from upwell.arrays import Floats
 from upwell.document import Document
 from upwell.filters import LEVELS
 from upwell.medical.context_tree import Node, context_tree
-from upwell.medical.features import word_of_tokens
+from upwell.medical.features import length_share, word_of_tokens
 from upwell.medical.files import Arrays
 from upwell.medical.judging import UNJUDGED, judge_reading
-from upwell.medical.model import DIFFICULTY, GATE, document_words, load_weights
+from upwell.medical.model import DIFFICULTY, GATE, blend, document_words, load_weights
 from upwell.medical.reading import Reading, read
 from upwell.medical.vocabulary import Vocabulary
 
@@ -50,7 +50,7 @@ def explain(document: Document) -> Explanation:
     judged = judge_reading(reading, weights)
     level = int(judged.level[0])
     values = document_words(reading, weights)
-    pulls = weights["word_weights"][values.word] * values.value[:, None]
+    pulls = blend(weights["word_weights"][values.word] * values.value[:, None], length_share(reading))
     written = _first_uses(reading, weights)
     is_judged = level != UNJUDGED
     return Explanation(

@@ -62,7 +62,8 @@ def by_length(columns: Floats, length: Floats) -> Floats:
 
 
 def measures(reading: Reading) -> Floats:
-    """Documents by measures: the shares of terms of each grade and branch, of words of each rarity, and of figures."""
+    """Documents by measures: the shares of terms of each grade and branch, of rare and long words, and of figures;
+    then the mean length and frequency of a word."""
     size, matches, words = len(reading), reading.matches, reading.words
     content = reading.total(reading.is_content_word)[:, None] + 2
     document = matches.field >> 1
@@ -77,7 +78,8 @@ def measures(reading: Reading) -> Floats:
     rarities = np.bincount(reading.document * bands + band, is_plain_word, size * bands).reshape(size, bands)
     shapes = words.shape_counts[::2] + words.shape_counts[1::2]
     count = reading.word_counts[:, None] + 2
-    letters = words.form_lengths[words.form]
+    letters = words.form_lengths[words.form] * words.is_word
+    is_number = words.shape == Shape.NUMBER
     shares = np.hstack([
         grades / content,
         branches / content,
@@ -88,8 +90,13 @@ def measures(reading: Reading) -> Floats:
         np.minimum(named_diseases, 4)[:, None] / 100,
         reading.total(is_plain_word & (letters >= 9))[:, None] / count,
         content / count,
+        reading.total(letters >= 7)[:, None] / count,
+        reading.total(letters >= 12)[:, None] / count,
+        # Decimals and ranges, which are read as two numbers running, mark statistics; counts of cases do not.
+        reading.total(is_number & np.roll(is_number, 1))[:, None] / count,
     ])  # fmt: skip
-    return by_length(np.sqrt(shares), length_share(reading))
+    totals = np.column_stack([reading.total(letters), reading.total(reading.form_zipfs[words.form] * words.is_word)])
+    return by_length(np.hstack([np.sqrt(shares), totals / count]), length_share(reading))
 
 
 def _is_name(reading: Reading) -> Flags:

@@ -41,7 +41,13 @@ def raw_scores(reading: Reading, weights: Arrays) -> Floats:
     scores: Floats = measures(reading) @ weights["measure_weights"][1:] + weights["measure_weights"][0]
     for score, column in enumerate(weights["word_weights"][values.word].T):
         scores[:, score] += np.bincount(values.document, values.value * column, len(reading))
-    return scores
+    return blend(scores, length_share(reading))
+
+
+def blend(columns: Floats, length: Floats) -> Floats:
+    """The two scores, from the weights' three columns: the gate, and the difficulty of short items and of articles."""
+    gate, short, article = columns.T
+    return np.column_stack([gate, short + (article - short) * np.interp(length, CUT_LENGTHS, (0, 0, 1))])
 
 
 def decide(scores: Floats, length: Floats, weights: Arrays) -> Verdicts:
