@@ -69,7 +69,7 @@ class Reading:
         is_unknown = (self.form_zipfs < _UNKNOWN_ZIPF) & (self.words.form_shapes == Shape.LOWER)
         return 2 * self.total(is_unknown[self.words.form]) >= np.maximum(self.word_counts, 3)
 
-    def total(self, values: Floats | Flags) -> Floats:
+    def total(self, values: Floats | Ints | Flags) -> Floats:
         """Sums of a value of each token, by document."""
         return np.add.reduceat(values, self.starts, dtype=float)
 
