@@ -93,7 +93,7 @@ def rank_headings(reading: Reading, weights: Arrays, wanted: Flags) -> tuple[NDA
     own_weight[mentioned] += weight[at[mentioned]] / 2
 
     kept = wanted[document] & ~np.isin(document, own_document)
-    is_own = np.repeat([False, True], [kept.sum(), len(own_row)])
+    is_own = np.repeat([False, True], [int(kept.sum()), len(own_row)])
     document, weight = np.append(document[kept], own_document), np.append(weight[kept], own_weight)
     row = np.append(row[kept], own_row)
     numbers = reading.vocabulary.numbers[row]
