@@ -154,7 +154,7 @@ def main() -> None:
     parser.add_argument("--rows", nargs="+", choices=rows, default=rows)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ |= {"XDG_CONFIG_HOME": scratch, "XDG_DATA_HOME": scratch}
+        os.environ |= {"XDG_CONFIG_HOME": scratch, "XDG_DATA_HOME": scratch, "OPENBLAS_NUM_THREADS": "1"}
         work = arguments.work or Path(scratch)
         work.mkdir(parents=True, exist_ok=True)
         bench = Bench(arguments.data, work, arguments.documents)

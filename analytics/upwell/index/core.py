@@ -21,7 +21,7 @@ from upwell.workers import map_in_threads
 Fetch = Callable[[Sequence[int]], dict[int, Document]]
 Result = TypeVar("Result")
 _POSTINGS_A_BLOCK = 400_000
-_POSTINGS_A_SEGMENT_VISIT = 20_000  # fewer, and the cost of each visit would outweigh the work
+_POSTINGS_A_SEGMENT_VISIT = 10_000  # fewer, and the cost of each visit would outweigh the work
 _BLOCKS_BETWEEN_RELEASES = 4
 _FOREIGN_SHARE = 0.25
 
@@ -149,9 +149,9 @@ class Index:
             low, last = (block << 64) // blocks, ((block + 1) << 64) // blocks - 1
             parts = [segment.in_range(low, last, first) for segment, first in segments]
             if is_few:
-                found = unite([_narrowed(part, chosen, sections).at_least(1) for part in parts], lengths, min_count)
+                found = unite([_narrowed(part, chosen, sections, 1) for part in parts], lengths, min_count)
             else:
-                found = _narrowed(unite(parts, lengths, min_count), chosen, sections).at_least(min_count)
+                found = _narrowed(unite(parts, lengths, min_count), chosen, sections, min_count)
             if len(unranked):
                 found = found.take(np.flatnonzero(~locate(unranked, found.keys)[1]))
             if block % _BLOCKS_BETWEEN_RELEASES == 0:
@@ -174,6 +174,6 @@ class Index:
         return distinct(np.concatenate([np.zeros(0, np.uint64), *found]))
 
 
-def _narrowed(postings: Postings, chosen: Flags, sections: int) -> Postings:
-    kept = chosen[postings.rows]
-    return postings.where(kept & (postings.sections & int(sections) > 0) if sections else kept)
+def _narrowed(postings: Postings, chosen: Flags, sections: int, min_count: int = 0) -> Postings:
+    kept = chosen.take(postings.rows)
+    return postings.where(kept & (postings.sections & int(sections) > 0) if sections else kept, min_count)

@@ -27,12 +27,12 @@ class Counts:
         width = len(timeline)
         small = np.int32 if len(postings.keys) * width < 1 << 31 else np.int64
         term_codes = (np.arange(len(postings.keys) + 1) * width).astype(small)
-        codes = np.repeat(term_codes[:-1], postings.sizes) + timeline.bin_of[postings.rows]
+        codes = np.repeat(term_codes[:-1], postings.sizes)
+        codes += timeline.narrow_bin_of.take(postings.rows)
         codes.sort()
         firsts = run_starts(codes)
-        cells, values = codes[firsts], np.diff(firsts, append=len(codes)).astype(np.int32)
-        starts = np.searchsorted(cells, term_codes)
-        bins = cells - np.repeat(term_codes[:-1], np.diff(starts))
+        cells, values = codes.take(firsts), np.diff(firsts, append=len(codes)).astype(np.int32)
+        starts, bins = np.searchsorted(cells, term_codes), cells - cells // width * width
         return cls(postings.keys, starts, bins.astype(np.min_scalar_type(-width)), values, width)
 
     @classmethod

@@ -41,19 +41,26 @@ class Postings:
 
     def take(self, terms: Ints) -> "Postings":
         """These terms, in this order."""
-        firsts = self.starts[terms].astype(np.int64)
-        sizes = self.starts[terms + 1] - firsts
+        firsts = self.starts.take(terms).astype(np.int64, copy=False)
+        sizes = self.starts[1:].take(terms) - firsts
         chosen = expand_ranges(firsts, sizes)
-        return Postings.of_sizes(self.keys[terms], sizes, self.rows[chosen], self.sections[chosen])
+        return Postings.of_sizes(self.keys[terms], sizes, self.rows.take(chosen), self.sections.take(chosen))
 
-    def where(self, kept: Flags) -> "Postings":
-        """Only these postings. Terms stay, even if left with none."""
-        if kept.all():
-            return self
-        positions = np.flatnonzero(kept)
-        kept_before = np.zeros(len(kept) + 1, np.int32)
-        np.cumsum(kept, out=kept_before[1:])
-        return Postings(self.keys, kept_before[self.starts], self.rows[positions], self.sections[positions])
+    def where(self, kept: Flags, min_count: int = 0) -> "Postings":
+        """Only these postings, and the terms left with `min_count` of them; by default all terms stay."""
+        if 2 * np.count_nonzero(kept) <= len(kept):  # count by whichever are fewer, the kept or the dropped
+            sizes = np.diff(np.searchsorted(np.flatnonzero(kept), self.starts))
+        else:
+            dropped = np.flatnonzero(~kept)
+            sizes = self.sizes - np.bincount(
+                np.searchsorted(self.starts, dropped, "right") - 1, minlength=len(self.keys)
+            )
+        if len(rare := np.flatnonzero(sizes < min_count)):
+            kept = kept.copy()
+            kept[expand_ranges(self.starts[rare], self.sizes[rare])] = False
+            common = sizes >= min_count
+            return Postings.of_sizes(self.keys[common], sizes[common], self.rows[kept], self.sections[kept])
+        return Postings.of_sizes(self.keys, sizes, self.rows[kept], self.sections[kept])
 
     def at_least(self, documents: int) -> "Postings":
         common = self.sizes >= documents
@@ -80,9 +87,9 @@ def unite(parts: Sequence[Postings], wanted_lengths: Sequence[int] = range(4), m
     if not len(stacked.keys):
         return stacked
     order = order_of_hashes(stacked.keys)
-    keys = stacked.keys[order]
+    keys = stacked.keys.take(order)
     firsts = run_starts(keys)
-    totals = np.add.reduceat(stacked.sizes[order], firsts)
+    totals = np.diff(np.cumsum(stacked.sizes.take(order))[np.append(firsts[1:], len(keys)) - 1], prepend=0)
     common = np.flatnonzero(totals >= min_count)
     kept = common[np.isin(np.arange(4), wanted_lengths)[keys[firsts[common]].view(np.int64) & 3]]
     pieces = stacked.take(order[expand_ranges(firsts[kept], np.diff(firsts, append=len(keys))[kept])])

@@ -77,6 +77,11 @@ class Timeline:
         return self.bin_of >= 0
 
     @cached_property
+    def narrow_bin_of(self) -> Ints:
+        """`bin_of` in the fewest bytes, so that a scan's look-ups stay in the processor's cache."""
+        return self.bin_of.astype(np.min_scalar_type(-len(self)))
+
+    @cached_property
     def starts(self) -> Ints:
         """In wall-clock seconds."""
         return starts_of(self.ordinals, self.width)
