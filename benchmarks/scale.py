@@ -8,6 +8,7 @@ default size about 15 minutes and 6 GB of disk. With --work, the libraries are k
 """
 
 import argparse
+import compileall
 import gzip
 import json
 import os
@@ -153,6 +154,8 @@ def main() -> None:
     parser.add_argument("--work", type=Path)
     parser.add_argument("--rows", nargs="+", choices=rows, default=rows)
     arguments = parser.parse_args()
+    for source in ("analytics", "tui"):  # as an installation would
+        compileall.compile_dir(Path(__file__).parents[1] / source, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ |= {"XDG_CONFIG_HOME": scratch, "XDG_DATA_HOME": scratch, "OPENBLAS_NUM_THREADS": "1"}
         work = arguments.work or Path(scratch)

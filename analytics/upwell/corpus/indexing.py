@@ -20,6 +20,7 @@ from upwell.workers import map_in_processes
 if TYPE_CHECKING:
     from upwell.library import Library
 
+_CHARACTERS_IN_MEMORY = 4_000_000  # small batches share the cores more evenly, and these are never merged
 _REPORT_EVERY = 2000
 _CHANGES_WORTH_A_PROCESS = 200
 
@@ -30,7 +31,7 @@ def index_in_memory(stream: Iterable[Document], progress: Progress, isolate: boo
     now = time.time()
 
     def tasks() -> Iterator[tuple[Any, ...]]:
-        for batch in batches(_reported(stream, progress), lambda document: document):
+        for batch in batches(_reported(stream, progress), lambda document: document, _CHARACTERS_IN_MEMORY):
             documents.extend(batch)
             yield batch, range(len(documents) - len(batch), len(documents)), now
 

@@ -29,15 +29,17 @@ _BATCH_CHARACTERS = 8_000_000
 _FURTHEST_ZONE_SECONDS = 14 * HOUR
 
 
-def batches(items: Iterable[Item], document_of: Callable[[Item], Document | None]) -> Iterator[list[Item]]:
-    """Runs of items whose documents can be tokenised together in about 150 MB."""
+def batches(
+    items: Iterable[Item], document_of: Callable[[Item], Document | None], most_characters: int = _BATCH_CHARACTERS
+) -> Iterator[list[Item]]:
+    """Runs of items whose documents can be tokenised together in about 150 MB at most."""
     batch: list[Item] = []
     characters = 0
     for item in items:
         batch.append(item)
         if document := document_of(item):
             characters += len(document.title) + len(document.text)
-        if len(batch) == _BATCH_DOCUMENTS or characters >= _BATCH_CHARACTERS:
+        if len(batch) == _BATCH_DOCUMENTS or characters >= most_characters:
             yield batch
             batch, characters = [], 0
     if batch:

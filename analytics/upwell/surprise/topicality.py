@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from upwell.arrays import Flags, Floats, Keys
+from upwell.arrays import Flags, Floats, Ints, Keys
 from upwell.index.core import Index
 from upwell.index.naming import sampled
-from upwell.index.postings import concatenate
+from upwell.index.postings import Postings, concatenate
 from upwell.progress import Progress, silent
 
 _DOCUMENTS_A_TERM = 16
@@ -23,12 +23,16 @@ def topicality(index: Index, keys: Keys, chosen: Flags, progress: Progress = sil
     sample = sampled(index.lookup(keys, chosen), _DOCUMENTS_A_TERM)
     in_sample = np.zeros(len(index), bool)
     in_sample[sample.rows] = True
-    blocks, frequencies = [], [np.zeros(0, int)]
-    for block in index.scan(chosen, 2, lengths=(1,), progress=lambda _, *step: progress("Rating topicality", *step)):
-        seen = block.where(in_sample[block.rows])
-        blocks.append(seen.at_least(1))
-        frequencies.append(block.sizes[seen.sizes > 0])
-    words = concatenate(blocks)
+
+    def in_the_sample(block: Postings) -> tuple[Postings, Ints]:
+        seen = block.where(in_sample.take(block.rows))
+        return seen.at_least(1), block.sizes[seen.sizes > 0]
+
+    def rating(_: str, done: int, total: int) -> None:
+        progress("Rating topicality", done, total)
+
+    blocks = list(index.scan_with(in_the_sample, chosen, 2, lengths=(1,), progress=rating))
+    words, frequencies = concatenate([seen for seen, _ in blocks]), [np.zeros(0, int), *(sizes for _, sizes in blocks)]
     weights = np.log(chosen.sum() / np.concatenate(frequencies))
     lengths = np.sqrt(np.bincount(words.rows, weights[words.terms] ** 2, len(index)))
     inverse = 1 / np.where(lengths > 0, lengths, np.inf)

@@ -4,7 +4,6 @@ import errno
 import io
 import os
 import sys
-from difflib import get_close_matches
 from importlib import import_module
 from typing import Any
 
@@ -58,6 +57,8 @@ class _Commands(click.Group):
         if not (ctx.resilient_parsing or is_mistyped or first in (*COMMANDS, "--help", "-h", "--version")):
             args = ["browse", *args]
         elif is_mistyped and first not in COMMANDS and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
             nearest = "".join(f"; did you mean {name}?" for name in get_close_matches(first, COMMANDS, 1)) or "."
             ctx.fail(f"{first!r} is neither a command nor a file{nearest}")
         return super().parse_args(ctx, args)
